@@ -1,0 +1,127 @@
+"""Gathers the settings from a file, the environment and keyword arguments."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from sitemill.model import urls
+from sitemill.model.errors import SettingsError
+from sitemill.model.settings import Settings
+
+StrPath = str | os.PathLike[str]
+
+_FILES = "output", "state", "ca_file", "html_template"
+_LISTS = "sources", "include", "exclude", "ignore", "extra_sitemaps", "ping", "logs"
+
+
+def find_config() -> Path | None:
+    """The settings file of the current folder, if it has one."""
+    own, project = Path("sitemill.toml"), Path("pyproject.toml")
+    if own.is_file():
+        return own
+    return project if project.is_file() and b"[tool.sitemill" in project.read_bytes() else None
+
+
+def load_settings(config: StrPath | None = None, **options: Any) -> Settings:
+    """Keywords outrank the file, except that `exclude` adds to it. None means not given."""
+    values = _listed(_read(Path(config))) if config else {}
+    if auth := os.environ.get("SITEMILL_AUTH"):
+        values["auth"] = auth
+    given = _listed({name: value for name, value in options.items() if value is not None})
+    if "exclude" in given:
+        given["exclude"] = [*values.get("exclude", ()), *given["exclude"]]
+    values |= given
+    if isinstance(values.get("output"), os.PathLike):
+        values["output"] = os.fspath(values["output"])
+    try:
+        settings = msgspec.convert(values, Settings, strict=False, dec_hook=lambda _, v: Path(v))
+    except msgspec.ValidationError as error:
+        raise SettingsError(_explain(str(error))) from None
+    for name in "base_url", "sitemap_url":
+        if (url := getattr(settings, name)) is not None:
+            setattr(settings, name, base_address(url, name))
+    return settings
+
+
+def base_address(url: str, name: str = "base_url") -> str:
+    if (base := urls.as_base(url)) is None or url.startswith(("/", ".")):
+        raise SettingsError(
+            f"{name} {urls.redact(url)!r} is not a web address. Write it as https://example.com."
+        )
+    return base
+
+
+def _listed(values: dict[str, Any]) -> dict[str, Any]:
+    """Lets one value stand for a list of one."""
+    for name in values.keys() & _LISTS:
+        items = values[name] if isinstance(values[name], list | tuple) else [values[name]]
+        values[name] = [os.fspath(i) if isinstance(i, os.PathLike) else i for i in items]
+    return values
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.suffix.lower() == ".xml":
+            from sitemill.formats.sitemap_gen import read_config
+
+            return read_config(path)
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"Cannot read the settings file {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path} is not UTF-8, as TOML requires. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}.") from None
+    if path.name == "pyproject.toml":
+        values = values.get("tool", {}).get("sitemill", {})
+    values = _listed({key.replace("-", "_"): value for key, value in values.items()})
+    return _anchored(values, path.parent)
+
+
+def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Paths in a settings file count from that file's folder."""
+
+    def anchor(value: Any) -> Any:
+        is_path = isinstance(value, str) and "://" not in value
+        return os.path.join(folder, os.path.expanduser(value)) if is_path else value
+
+    for name in values.keys() & _FILES:
+        values[name] = anchor(values[name])
+    for name in values.keys() & {"sources", "logs"}:
+        values[name] = [
+            anchor(item) if "*" in str(item) or os.path.exists(str(anchor(item))) else item
+            for item in values[name]
+        ]
+    return values
+
+
+def _explain(message: str) -> str:
+    """Rewords msgspec's complaint, and suggests the nearest key."""
+    problem, _, where = message.partition(" - at `$.")
+    where = where.rstrip("`")
+    known = _type_at(re.findall(r"[a-z_]+", where))
+    if unknown := re.search(r"unknown field `(.*)`", problem):
+        names = [field.name for field in getattr(known, "fields", ())]
+        near = get_close_matches(unknown[1].lower(), names, 1, 0.5)
+        hint = f"Did you mean `{near[0]}`?" if near else "See docs/settings.md."
+        if where and unknown[1] in Settings.__struct_fields__:
+            hint = "Move it above the first [table] of the file."
+        return f"Unknown setting `{unknown[1]}`{where and f' in {where}'}. {hint}"
+    choices = f" Use one of: {', '.join(known.values)}." if hasattr(known, "values") else ""
+    return f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}.{choices}"
+
+
+def _type_at(path: list[str]) -> Any:
+    found: Any = inspect.type_info(Settings)
+    for name in path:
+        fields: Mapping[str, Any] = {f.name: f.type for f in getattr(found, "fields", ())}
+        found = fields.get(name)
+        found = getattr(found, "item_type", None) or getattr(found, "types", [found])[0]
+    return found

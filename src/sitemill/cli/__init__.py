@@ -1,0 +1,1 @@
+"""The `sitemill` command: one module for each subcommand."""

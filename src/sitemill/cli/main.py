@@ -1,0 +1,46 @@
+"""The entry point: finds the subcommand, and turns errors into messages and exit codes."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from sitemill import __version__
+from sitemill.cli.console import say
+from sitemill.model.errors import SitemillError
+
+COMMANDS = "build why diff read check robots audit submit verify coverage serve init".split()
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"sitemill.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except SitemillError as error:
+            say(f"Error: {error}", "red")
+            ctx.exit(error.exit_code)
+        except KeyboardInterrupt:
+            say("Stopped. Nothing was lost: run the command again to go on.")
+            ctx.exit(130)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sitemill")
+def main() -> None:
+    """Find a site's pages, publish a truthful sitemap, and see what search engines make of it.
+
+    Start with: sitemill build https://example.com
+    """

@@ -1,0 +1,1 @@
+"""Walks a live site and reports what it saw."""

@@ -1,0 +1,1 @@
+"""The SQLite state, and the rules for listing and dating."""

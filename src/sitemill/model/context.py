@@ -1,0 +1,16 @@
+"""What every source is handed."""
+
+from datetime import UTC, datetime
+
+from msgspec import Struct, field
+
+from sitemill.model.notes import Notes
+from sitemill.model.settings import Settings
+
+
+class Context(Struct):
+    """The settings, the place for messages, and the time at which the run began."""
+
+    settings: Settings
+    notes: Notes = field(default_factory=Notes)
+    now: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))

@@ -1,0 +1,64 @@
+"""What one look at a page found, whether over HTTP or in a folder."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from msgspec import Struct
+from zlib_ng import zlib_ng
+
+from sitemill.model.entry import Extras
+from sitemill.model.reason import Reason
+
+
+class Facts(Struct, omit_defaults=True, gc=False):
+    """What a page says of itself. Its URLs are absolute and normalized."""
+
+    title: str = ""
+    fingerprint: int = 0  # of the title and main content; fits a signed 64-bit integer
+    extractor: int = 0  # names the code and the options that gave these facts
+    wording: int = 0  # hash of the main content's words and images, less numbers and dates
+    words: int = 0
+    noindex: bool = False
+    canonical: str | None = None
+    refresh: str | None = None  # where a meta refresh leads
+    modified: str | None = None  # the page's own date, as W3C text
+    shell: bool = False  # empty until its scripts run
+    protected: bool = False  # shows a password form in place of its content
+    extras: Extras | None = None
+    detail: bytes = b""  # what only the audit needs, gathered on request
+
+
+class Observation(Struct, omit_defaults=True, gc=False):
+    """One URL in one pass. `reason` is what the source alone can tell against listing it."""
+
+    loc: str  # the public address, also when a staging site was fetched
+    reason: Reason | None = None
+    detail: str = ""  # the status, the redirect's target, the failure, the pattern
+    status: int = 0
+    found_on: str = ""  # the page or sitemap that links here, or the file's path
+    depth: int = 0
+    unchanged: bool = False  # a 304 or an untouched file: the stored facts and links hold
+    facts: Facts | None = None
+    links: bytes = b""  # followable links on this site: see `pack_links`
+    etag: str = ""  # for a file, its size and mtime
+    last_modified: str = ""  # the header as sent, for the next conditional request
+    committed: str | None = None  # W3C date from git
+    stamped: str | None = None  # W3C date from Last-Modified, an mtime or a discovered sitemap
+
+
+class Memory(Protocol):
+    """The last good observations of one source."""
+
+    def recall(self, locs: Iterable[str]) -> dict[str, Observation]: ...
+
+    def locs(self) -> Iterable[str]:
+        """Every page that was listable when last seen."""
+
+
+def pack_links(links: Iterable[str]) -> bytes:
+    text = "\n".join(links)
+    return zlib_ng.compress(text.encode(), 1) if text else b""
+
+
+def unpack_links(packed: bytes) -> list[str]:
+    return zlib_ng.decompress(packed).decode().split("\n") if packed else []

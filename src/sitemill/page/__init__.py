@@ -1,0 +1,1 @@
+"""One HTML parse gives every fact about a page."""

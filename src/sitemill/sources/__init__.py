@@ -1,0 +1,1 @@
+"""The places where URLs live, one module each."""
