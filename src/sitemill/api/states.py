@@ -32,7 +32,7 @@ def all_states() -> list[Path]:
 
 
 def find_state(settings: Settings, about: str | None = None) -> Path:
-    """The state of an earlier build: the one of this output, else of this folder, else the only one.
+    """The state of an earlier build: that of this output, of this folder, or the only one.
 
     `about` is a URL that the site must cover.
     """

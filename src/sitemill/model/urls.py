@@ -58,7 +58,7 @@ def resolve(base: str, link: str) -> str | None:
 
 
 def under(base: str | None, loc: str) -> str | None:
-    """A URL as its owner typed it, normalized. A path goes below `base`, keeping the base's path."""
+    """A URL as its owner typed it, normalized. A path goes below the whole of `base`."""
     if _SCHEME.match(loc) or base is None:
         return normalize(loc)
     scheme, _, address = base.partition("//")
