@@ -1,0 +1,1 @@
+"""Times sitemill beside other tools. Run `python -m benchmarks --help`."""
