@@ -1,0 +1,67 @@
+"""How hard one host may be asked."""
+
+from datetime import UTC, datetime
+
+START, CEILING = 2, 8  # requests at once, unless the user fixes the number
+MAX_PAUSE = 60.0  # seconds; a host that wants a longer rest gets no more requests
+SLACK = 0.1  # seconds of added latency that mean nothing
+
+
+class Pace:
+    """Asks more while answers stay quick, and less when they slow down or are refused."""
+
+    def __init__(self, fixed: int | None) -> None:
+        self.active = 0
+        self.delay = 0.0  # the site's Crawl-delay
+        self.opens_at = 0.0
+        self.closed_until = 0.0
+        self._adapts = fixed is None
+        self._ceiling = fixed or CEILING
+        self._limit = float(fixed or START)
+        self._gap = 0.0  # between requests, learnt from being throttled
+        self._latency = self._usual = 0.0
+        self._throttled_at = 0.0
+
+    @property
+    def limit(self) -> int:
+        return 1 if self.delay else int(self._limit)
+
+    def begin(self, now: float) -> None:
+        self.active += 1
+        self.opens_at = now + max(self.delay, self._gap)
+
+    def answered(self, seconds: float) -> None:
+        self._gap = self._gap * 0.95 if self._gap > 0.001 else 0.0
+        if self._adapts and self._is_strained(seconds):
+            self._limit = max(1.0, self._limit - 1 / self._limit)
+        elif self._limit < self._ceiling:
+            self._limit = min(self._ceiling, self._limit + 1 / self._limit)
+
+    def _is_strained(self, seconds: float) -> bool:
+        self._latency += (seconds - self._latency) / 8 if self._latency else seconds
+        # The usual latency creeps up, since a site may simply have slower parts.
+        self._usual = min(self._latency, self._usual * 1.01 + 1e-4 if self._usual else seconds)
+        return self._latency > 2 * self._usual + SLACK
+
+    def throttled(self, began: float, now: float, pause: float) -> None:
+        """Rests for `pause` seconds. Requests that were under way together count once."""
+        if pause > MAX_PAUSE:
+            self.closed_until = now + pause
+            return
+        self.opens_at = max(self.opens_at, now + pause)
+        if began >= self._throttled_at:
+            self._throttled_at = now
+            self._limit = max(1.0, self._limit / 2)
+            self._gap = min(2.0, max(0.02, self._gap * 2))
+
+
+def retry_after(value: str) -> float | None:
+    """The seconds that a Retry-After header asks for (RFC 9110, 10.2.3)."""
+    from email.utils import parsedate_to_datetime
+
+    try:
+        if value.isdigit():
+            return float(value)
+        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError, OverflowError):
+        return None
