@@ -15,10 +15,11 @@ class Facts(Struct, omit_defaults=True, gc=False):
 
     title: str = ""
     fingerprint: int = 0  # of the title and main content; fits a signed 64-bit integer
-    extractor: int = 0  # names the code and the options that gave these facts
-    wording: int = 0  # hash of the main content's words and images, less numbers and dates
-    words: int = 0
+    extractor: int = 0  # names the code and the options that gave these facts: see `method_of`
+    wording: int = 0  # of the title's and content's words and images, less numbers and dates
+    words: int = 0  # in the main content; counted to the end only for the audit
     noindex: bool = False
+    expires: str | None = None  # W3C date from which the page counts as noindex
     canonical: str | None = None
     refresh: str | None = None  # where a meta refresh leads
     modified: str | None = None  # the page's own date, as W3C text
@@ -53,6 +54,11 @@ class Memory(Protocol):
 
     def locs(self) -> Iterable[str]:
         """Every page that was listable when last seen."""
+
+
+def method_of(extractor: int) -> int:
+    """Fingerprints compare only within one method. The low byte says what else was gathered."""
+    return extractor >> 8
 
 
 def pack_links(links: Iterable[str]) -> bytes:

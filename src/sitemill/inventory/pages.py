@@ -1,0 +1,217 @@
+"""What is remembered of one source's pages, and how a new pass over them is taken in."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from msgspec import json, msgpack
+from msgspec.structs import replace
+
+from sitemill.inventory.dating import Dated, Dating
+from sitemill.inventory.duplicates import decide_canonicals, decide_twins, twin_key
+from sitemill.inventory.outage import Outage
+from sitemill.inventory.state import State
+from sitemill.model.context import Context
+from sitemill.model.observation import Observation
+from sitemill.model.reason import Reason
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+
+_CHUNK = 500
+_NO_ANSWER = (Reason.UNKNOWN, Reason.NOT_REACHED)
+_UNDATED = Dated()
+_DATED = ", ".join(Dated._fields)
+_encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Observation).decode
+
+_STORE = f"""REPLACE INTO page (id, source, loc, reason, detail, found_on, depth, {_DATED},
+    canonical, expires, twin_key, observation) VALUES ({", ".join("?" * 17)})"""
+_CLAIM = """REPLACE INTO claim (loc, source, lastmod, dated_by, extras, title, found_on, reason,
+    detail) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+
+
+class Pages:
+    """The pages of one crawl or folder."""
+
+    def __init__(self, state: State, source_id: int) -> None:
+        self._state, self._db, self._source = state, state.db, source_id
+
+    def recall(self, locs: Iterable[str]) -> dict[str, Observation]:
+        return {
+            loc: _observation(*row)
+            for chunk in _chunks(locs)
+            for loc, row in self._stored("found_on, depth, observation", chunk).items()
+        }
+
+    def locs(self) -> Iterator[str]:
+        """Every page that was listable when last seen."""
+        query = "SELECT loc FROM claim WHERE source = ? AND reason IS NULL"
+        return (loc for (loc,) in self._db.execute(query, (self._source,)))
+
+    def observations(self) -> Iterator[Observation]:
+        query = "SELECT found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
+        return (_observation(*row) for row in self._db.execute(query, (self._source,)))
+
+    def settle(
+        self, observations: Callable[[], Iterable[Observation]], context: Context, *, complete: bool
+    ) -> None:
+        """Takes in a whole pass: updates the pages, their dates and this source's claims.
+
+        `complete` says that a URL which was not observed is gone.
+        """
+        with self._state.transaction():
+            (last_id,) = self._db.execute("SELECT coalesce(max(id), 0) FROM page").fetchone()
+            dating, outage = self._survey(observations(), context)
+            met = bytearray(last_id + 1)
+            for chunk in _chunks(observations()):
+                self._take_in(chunk, dating, outage, met)
+            complete = complete and not outage.pages  # a maintenance page hides the links
+            if complete and last_id:
+                self._forget_all_but(met)
+            self._decide_across_pages(context, complete=complete)
+        if outage.pages:
+            context.notes.fail(
+                f"{outage.pages:,} pages that used to differ now {outage.cause} "
+                f"({outage.example} is one). That looks like an outage, so they keep their "
+                "entries and dates. Run again when the site is back, or with --force if the "
+                "change is meant."
+            )
+
+    def _survey(self, seen: Iterable[Observation], context: Context) -> tuple[Dating, Outage]:
+        """Looks over the pass for what no single page can show."""
+        dating, outage = Dating(context.now), Outage(self._db)
+        known = 0 if getattr(context, "force", False) else self._listed()
+        for chunk in _chunks(one for one in seen if not one.unchanged):
+            before = (
+                self._stored(f"twin_key, {_DATED}", [one.loc for one in chunk]) if known else {}
+            )
+            for one in chunk:
+                dating.survey(one)
+                if (row := before.get(one.loc)) and row[0] is not None:
+                    outage.survey(one, Dated(*row[1:]))
+        outage.conclude(known)
+        return dating, outage
+
+    def _take_in(
+        self, chunk: list[Observation], dating: Dating, outage: Outage, met: bytearray
+    ) -> None:
+        stored = self._stored("id, reason, found_on, depth", [seen.loc for seen in chunk])
+        fresh, refound = [], []
+        for seen in chunk:
+            row = stored.get(seen.loc)
+            if outage.covers(seen, is_new=row is None):
+                seen = Observation(seen.loc, Reason.UNKNOWN, "an outage", found_on=seen.found_on)
+            if row is None:
+                fresh.append(seen)
+                continue
+            page, reason, found_on, depth = row
+            if page < len(met):
+                met[page] = True
+            if seen.reason in _NO_ANSWER and reason not in _NO_ANSWER:
+                continue
+            if not seen.unchanged:
+                fresh.append(seen)
+            elif seen.reason != reason:
+                last = self.recall([seen.loc])[seen.loc]
+                fresh.append(replace(last, reason=seen.reason, detail=seen.detail))
+            elif seen.found_on != found_on or seen.depth != depth:
+                refound.append((seen.found_on, seen.loc, self._source, seen.depth))
+        self._db.executemany(
+            "UPDATE page SET found_on = ?, depth = ?4 WHERE loc = ?2 AND source = ?3", refound
+        )
+        self._db.executemany(
+            "UPDATE claim SET found_on = ? WHERE loc = ? AND source = ?", [r[:3] for r in refound]
+        )
+        if fresh:
+            self._store(fresh, dating, any_known=bool(stored))
+
+    def _store(self, chunk: list[Observation], dating: Dating, *, any_known: bool) -> None:
+        locs = [seen.loc for seen in chunk]
+        stored = self._stored(f"id, {_DATED}", locs) if any_known else {}
+        query = f"SELECT loc, lastmod FROM url WHERE +reason IS NULL AND loc IN ({_marks(locs)})"
+        published = dict(self._db.execute(query, locs))
+        pages, claims = [], []
+        for seen in chunk:
+            loc, facts, source = seen.loc, seen.facts, self._source
+            row = stored.get(loc)
+            dated = Dated(*row[1:]) if row else _UNDATED
+            reason, detail = _verdict(seen)
+            across: Row = (None, None, None)
+            if facts and not reason:
+                if dated.fingerprint is None:
+                    dated = dating.first(seen, facts, published.get(loc))
+                else:
+                    dated = dating.next(dated, facts)
+                canonical = facts.canonical if facts.canonical != loc else None
+                across = canonical, facts.expires, twin_key(loc, facts)
+            elif reason in _NO_ANSWER and loc in published:  # the state was lost
+                reason = detail = None
+                dated = Dated(lastmod=published[loc], dated_by="the sitemap published before")
+            look = seen.reason, seen.detail, seen.found_on, seen.depth
+            pages.append((row and row[0], source, loc, *look, *dated, *across, _encode(seen)))
+            extras = json.encode(facts.extras).decode() if facts and facts.extras else None
+            title = (facts and facts.title) or None
+            claims.append((loc, source, *dated[4:], extras, title, seen.found_on, reason, detail))
+        self._db.executemany(_STORE, pages)
+        self._db.executemany(_CLAIM, claims)
+
+    def _forget_all_but(self, met: bytearray) -> None:
+        query = "SELECT id FROM page WHERE source = ? AND id < ?"
+        rows = self._db.execute(query, (self._source, len(met)))
+        gone = [row for row in rows if not met[row[0]]]
+        self._db.executemany(
+            "DELETE FROM claim WHERE (loc, source) = (SELECT loc, source FROM page WHERE id = ?)",
+            gone,
+        )
+        self._db.executemany("DELETE FROM page WHERE id = ?", gone)
+
+    def _decide_across_pages(self, context: Context, *, complete: bool) -> None:
+        """Decides anew what may change for a page that has not changed itself."""
+        self._db.execute(
+            "UPDATE claim SET reason = NULL, detail = NULL WHERE source = ? AND reason IN (?, ?)",
+            (self._source, Reason.CANONICAL, Reason.TWIN),
+        )
+        decide_canonicals(self._db, self._source, context.notes, complete=complete)
+        self._db.execute(
+            """UPDATE claim SET reason = ?1, detail = 'unavailable_after has passed'
+               WHERE source = ?2 AND loc IN (SELECT loc FROM page
+                   WHERE +source = ?2 AND julianday(expires) <= julianday(?3))""",
+            (Reason.NOINDEX, self._source, context.now.isoformat()),
+        )
+        decide_twins(self._db, self._source)
+
+    def _listed(self) -> int:
+        query = "SELECT count(*) FROM claim WHERE source = ? AND reason IS NULL"
+        return int(self._db.execute(query, (self._source,)).fetchone()[0])
+
+    def _stored(self, columns: str, locs: list[str]) -> dict[str, Row]:
+        query = f"SELECT loc, {columns} FROM page WHERE source = ? AND loc IN ({_marks(locs)})"
+        return {row[0]: row[1:] for row in self._db.execute(query, (self._source, *locs))}
+
+
+def _verdict(seen: Observation) -> tuple[Reason | None, str | None]:
+    """What speaks against a page, whatever the other pages say."""
+    facts = seen.facts
+    if seen.reason or facts is None:
+        return seen.reason or Reason.UNKNOWN, seen.detail or None
+    if facts.refresh:
+        return Reason.REDIRECT, facts.refresh
+    if facts.noindex:
+        return Reason.NOINDEX, None
+    return Reason.PROTECTED if facts.protected else None, None
+
+
+def _observation(found_on: str, depth: int, packed: bytes) -> Observation:
+    seen = _decode(packed)
+    seen.found_on, seen.depth = found_on, depth
+    return seen
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk
+
+
+def _marks(values: list[str]) -> str:
+    return ",".join("?" * len(values))

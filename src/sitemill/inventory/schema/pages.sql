@@ -1,0 +1,23 @@
+-- The last good look at each page of a crawl or a folder, and the date that it has earned.
+CREATE TABLE page (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
+    loc TEXT NOT NULL,
+    reason TEXT,  -- what the source held against it
+    detail TEXT NOT NULL,
+    found_on TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    -- These six outlast a spell in which the page is gone or left out.
+    extractor INTEGER,
+    fingerprint INTEGER,
+    wording INTEGER,
+    declared TEXT,
+    lastmod TEXT,
+    dated_by TEXT,
+    -- These three are NULL unless nothing else speaks against listing the page.
+    canonical TEXT,    -- if it is another address
+    expires TEXT,
+    twin_key INTEGER,  -- the same for pages that have one path and one content
+    observation BLOB NOT NULL,  -- MessagePack of model.observation.Observation
+    UNIQUE (source, loc)
+);

@@ -1,0 +1,113 @@
+"""Two hashes of a page's content: an exact one for dating, and one blind to numbers and dates."""
+
+import re
+from typing import NamedTuple
+
+from turbohtml import Element, XPath
+from xxhash import xxh3_64_intdigest
+
+from sitemill.page.media import image_of
+
+_LABEL = 80  # characters; a longer text is prose, in which "ten years ago" is content
+_MOST_LABELS = 500
+_SHORT = 2_000  # bytes; in a text this short a month's name may be all that is new
+
+_HINTS = ("ago", "iew", "isit", "nline", "ikes", "day", "ust now", "enerated", "ast ", "ime")
+_NUMBER = r"\d[\d,.]{0,12}\s?[km]?"
+_CHANGES_BY_ITSELF = re.compile(
+    rf"""\b(?:
+    (?:(?:about|over|almost|less\ than)\ )?(?:(?:\d{{1,4}}|an?|one|a\ few)\s?
+        (?:sec(?:ond)?|min(?:ute)?|moment|hour|hr|day|week|month|year|mo|[smhdwy])s?,?\s){{1,3}}ago
+    |just\ now|(?:today|yesterday)(?:,|\ at)?\ \d\d?:\d\d(?:\ ?[ap]m)?
+    |{_NUMBER}\s?(?:(?:page\ ?)?views?|visits?|visitors?|likes?
+        |(?:users?|members?|guests?|people)\ (?:online|(?:are\ )?viewing))
+    |(?:views|visits|visitors|likes|online)\s?:\s?{_NUMBER}
+    |(?:viewed|read|accessed|visited|downloaded)\s{_NUMBER}\s?times?
+    |visitor\ (?:number|no\.|\#)\s?{_NUMBER}
+    |(?:generated|last\ (?:updated?|modified|built)|(?:current|server)\ time|time\ now\ is)
+        (?:\ (?:on|at|in))?\s?:?\s(?:[a-z]{{3,9}},?\ ){{0,2}}\d[\d\s:.,/+TZ-]{{0,32}}
+        (?:[a-z]{{3,9}},?\ \d[\d\s:.,]{{0,20}})?(?:[ap]m)?
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CALENDAR_WORDS = frozenset(
+    name[:length].encode()
+    for name in """january february march april may june july august september october november
+    december monday tuesday wednesday thursday friday saturday sunday st nd rd th am pm""".split()
+    for length in (3, None)
+)
+_WORD = re.compile(rb"[a-z\x80-\xff]+")
+
+_HREFS = XPath(".//a/@href")
+_EMBEDDED = ("img", "iframe", "video", "audio", "source", "embed")
+_FRAGMENT = re.compile(r"#.*")
+_PER_VISIT = re.compile(
+    r"[?&;](?:s=[0-9a-f]{32}|(?:sid|\w*sess\w*|\w*nonce|\w*token|csrf\w*|utm_\w+|_|ver|cb|ts"
+    r"|hash|expires|signature|x-amz-\w+|redirect\w*|return\w*)=[^&\n]*)",
+    re.IGNORECASE,
+)
+_ASSET_VERSION = re.compile(
+    r"^(?:https?:)?//[^/]*|[?&](?:(?:v|t|rev|version|itok)=[\w.-]*|[\da-f]+$)"
+    r"|(?<=[^\W\d])[.-](?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,}(?=\.\w+(?:\?|$))"
+)
+_TITLE_SUFFIX = re.compile(r"(.+) [-|–—·•»] ")
+
+
+class Digest(NamedTuple):
+    fingerprint: int
+    wording: int
+    text: str
+    has_media: bool
+
+
+def digest(title: str, roots: list[Element], origin: str) -> Digest:
+    """Spacing and markup do not count, so that a minifier or a new theme changes nothing."""
+    pieces: list[str] = []
+    hrefs: list[str] = []
+    media: list[str] = []
+    for root in roots:
+        pieces += root.stripped_strings
+        hrefs += _HREFS(root)  # type: ignore[arg-type]
+        media += map(_source, root.iter_elements(_EMBEDDED))
+    text = _steady_text(pieces)
+    heading = _own_title(title, text)
+    words = f"{heading} {text}".encode(errors="replace")
+    exact = words.translate(None, b" \t\r\n")
+    loose = exact.translate(None, b"0123456789")
+    if len(loose) < _SHORT:
+        loose = b" ".join(w for w in _WORD.findall(words.lower()) if w not in _CALENDAR_WORDS)
+    pictures = "\n".join(media).encode(errors="replace")
+    links = _steady_links("\n".join(hrefs).replace(f"{origin}/", "/")).encode(errors="replace")
+    return Digest(_hash(exact, links, pictures), _hash(loose, pictures), text, bool(media))
+
+
+def _hash(*parts: bytes) -> int:
+    return xxh3_64_intdigest(b"\0".join(parts)) >> 1
+
+
+def _steady_text(pieces: list[str]) -> str:
+    """The text less its counters, relative times and build stamps."""
+    text = " ".join(pieces)
+    labels = " ".join([piece for piece in pieces if len(piece) <= _LABEL])
+    if any(map(labels.__contains__, _HINTS)):
+        for phrase in _CHANGES_BY_ITSELF.findall(labels)[:_MOST_LABELS]:
+            text = text.replace(phrase, "", 1)
+    return text
+
+
+def _own_title(title: str, text: str) -> str:
+    """The title less the site's name, which may hold a version, where the heading shows it."""
+    own = _TITLE_SUFFIX.match(title[:300])
+    return own[1] if own and text.startswith(own[1]) else title
+
+
+def _steady_links(links: str) -> str:
+    if "#" in links:
+        links = _FRAGMENT.sub("", links)
+    return _PER_VISIT.sub("", links) if "=" in links else links
+
+
+def _source(element: Element) -> str:
+    if element.tag != "img":
+        return _steady_links(element.attr("src") or element.attr("data-src") or "")
+    return _ASSET_VERSION.sub("", _steady_links(image_of(element)[:2_000]))

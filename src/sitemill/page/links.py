@@ -1,0 +1,53 @@
+"""A page's links, resolved as a browser would."""
+
+from functools import lru_cache
+
+from turbohtml import Document, XPath
+
+from sitemill.model import urls
+
+_HREFS = XPath("//a/@href")
+# Rails and its kin mark the links that change something with a method.
+_NOT_TO_FOLLOW = "a:is([rel*=nofollow i], [data-method], [data-turbo-method])"
+_REMEMBERED = 50_000
+
+
+def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str], list[str]]:
+    """The followable links, `others` included, and those that are only ever nofollow."""
+    barred = [anchor.attr("href") or "" for anchor in document.select(_NOT_TO_FOLLOW)]
+    hrefs: list[str] = _HREFS(document)  # type: ignore[assignment]
+    if barred:
+        hrefs = [a.attr("href") or "" for a in document.select(f"a:not({_NOT_TO_FOLLOW})")]
+    followable = _resolve_all(base, hrefs + others)
+    nofollow = [link for link in _resolve_all(base, barred) if link not in followable]
+    return list(followable), nofollow
+
+
+def _resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
+    known = _rooted_links(urls.origin(base))
+    links = list(map(known.get, hrefs))
+    if None in links:
+        if len(known) > _REMEMBERED:
+            known.clear()
+        folder = base.partition("?")[0].rpartition("/")[0] + "/"
+        for at, link in enumerate(links):
+            if link is not None:
+                continue
+            href = hrefs[at]
+            if href.startswith(("/", "https://", "http://")):
+                links[at] = known[href] = urls.resolve(base, href) or ""
+            elif href := href.partition("#")[0].strip():
+                links[at] = _resolve(base if href[0] == "?" else folder, href)
+    distinct = dict.fromkeys(links)
+    distinct.pop("", None)
+    distinct.pop(None, None)
+    return distinct  # type: ignore[return-value]
+
+
+@lru_cache(4)
+def _rooted_links(origin: str) -> dict[str, str]:
+    """Where the links lead that mean the same on every page of an origin; "" for nowhere."""
+    return {}
+
+
+_resolve = lru_cache(_REMEMBERED)(urls.resolve)
