@@ -1,9 +1,39 @@
 """Dates as people and programs write them, turned into W3C text that the schema accepts."""
 
 import re
-from datetime import UTC, date, datetime
+import unicodedata
+from datetime import UTC, date, datetime, timedelta, timezone
+from functools import lru_cache
+from typing import SupportsFloat
 
-_NUMERIC = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d\d)(?!\d)(.*)")
+_ZONE = r"Z|[+-](?:0\d|1[0-3]):[0-5]\d|[+-]14:00"  # the schema allows no more than 14 hours
+_ISO = re.compile(
+    rf"\d\d\d\d-\d\d-\d\d(?:([T ])[012]\d:\d\d:\d\d(\.\d+)?({_ZONE})?)?", re.ASCII
+).fullmatch
+_VALID_ZONE = re.compile(_ZONE).fullmatch
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_COMPACT = re.compile(r"(\d{8})T?(\d\d)(\d\d)(\d\d)?(Z|[+-][\d:]+)?")
+_CLOCK = re.compile(
+    r"(?:(?<=\d)[T:_]|\bat )?(?<![\d+])(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,]\d+)?)?(?![\d:])\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*"
+    r"(?P<zone>(?:GMT|UTC)?\s*[+-]\d\d?(?::?\d\d)?(?: [A-Z]{3,4}$)?|[A-Z]{1,5}\b)?"
+    r"(?:\s*\(.*\)|\[.*\])?",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(r"([+-])(\d\d?):?([0-5]\d)?(?!\d)")
+_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?:[.日일]|{_ZONE})?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<!-)\d\d)\.?")
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?", re.IGNORECASE)
+# Hours from UTC. CST is America's, as in RFC 822; IST and BST each have several meanings.
+_ZONE_NAMES = {
+    **dict.fromkeys(["", "Z", "UT", "UTC", "GMT", "WET"], 0),
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    **{"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9},
+}
+_SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
+_SERIALS = 32_874, 73_051  # 1990 to 2100, in a spreadsheet's days
+_UNIX_TIMES = 1e8, 4.2e9  # 1973 to 2103, in seconds
+_LONGEST = 100
 
 
 class AmbiguousDateError(ValueError):
@@ -11,20 +41,20 @@ class AmbiguousDateError(ValueError):
 
 
 def w3c(value: object, day_first: bool | None = None) -> str:
-    """A date stays a date; a time gets seconds and a zone (UTC if it has none).
+    """A date stays a date; a time gets whole seconds and a zone (UTC if it has none).
 
-    Raises ValueError for what is no date.
+    `day_first` settles 01/02/2024. Raises ValueError for what is no date, or only part of one.
     """
-    if isinstance(value, str):
-        value = _parse(value.strip(), day_first)
-    elif isinstance(value, int | float):
-        value = datetime.fromtimestamp(value, UTC)
-    if isinstance(value, datetime):
-        zoned = value if value.tzinfo else value.replace(tzinfo=UTC)
-        return zoned.isoformat(timespec="seconds")
-    if isinstance(value, date):
-        return value.isoformat()
-    raise ValueError(f"{value!r} is not a date")
+    if not isinstance(value, str):
+        return _from_object(value, day_first)
+    if not (iso := _ISO(value)):
+        return _from_text(value, day_first)
+    if datetime.fromisoformat(value).hour == 0 and value[11:13] == "24":  # Python 3.14 takes it
+        raise ValueError(f"{value!r} has no such hour")
+    separator, fraction, zone = iso.groups()
+    if not separator or (zone and separator == "T" and not fraction):
+        return value
+    return f"{value[:10]}T{value[11:19]}{zone or '+00:00'}"
 
 
 def instant(text: str) -> datetime:
@@ -33,16 +63,101 @@ def instant(text: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _parse(text: str, day_first: bool | None) -> date:
-    if match := _NUMERIC.fullmatch(text):
-        first, second, year = map(int, match.groups()[:3])
-        if day_first is None and first != second and max(first, second) <= 12:
-            raise AmbiguousDateError(text)
-        day, month = (first, second) if day_first or first > 12 else (second, first)
-        return date(year, month, day)
-    try:
-        return date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
-    except ValueError:
-        from email.utils import parsedate_to_datetime
+def _from_object(value: object, day_first: bool | None) -> str:
+    if isinstance(value, datetime):
+        text = value.isoformat("T", "seconds")
+        if len(text) == 19:
+            return text + "+00:00"
+        if _VALID_ZONE(text, 19):
+            return text
+        if len(text) > 19 and 1 < value.year < 9999:  # shorter: the "not a time" of pandas
+            return _from_object(value.astimezone(UTC), None)
+    elif isinstance(value, date):
+        return value.isoformat()
+    elif isinstance(value, bytes):
+        return w3c(value.decode("ascii"), day_first)
+    elif isinstance(value, SupportsFloat) and abs(value) < 1e20:  # type: ignore[arg-type]
+        return _from_number(float(value))
+    raise ValueError(f"{value!r} is not a date")
 
-        return parsedate_to_datetime(text)
+
+def _from_number(number: float) -> str:
+    """The ranges do not overlap, so the size of a number tells what it counts."""
+    if _UNIX_TIMES[0] <= number < _UNIX_TIMES[1]:
+        return datetime.fromtimestamp(int(number), UTC).isoformat()
+    if _SERIALS[0] <= number < _SERIALS[1]:
+        moment = _SERIAL_ZERO + timedelta(seconds=round(number * 86_400))
+        return moment.date().isoformat() if number.is_integer() else moment.isoformat()
+    if 1900e4 < number < 2100e4 and number.is_integer():
+        return date.fromisoformat(f"{number:.0f}").isoformat()
+    if 1990e8 < number < 2100e8 or 1990e10 < number < 2100e10:
+        digits = f"{number:.0f}"
+        return _from_text(f"{digits[:8]}T{digits[8:]}", None)
+    for unit in 1e3, 1e6, 1e9:
+        if 6e8 <= number / unit < _UNIX_TIMES[1]:
+            return _from_number(number / unit)
+    raise ValueError(f"{number:g} is not a date")
+
+
+def _from_text(value: str, day_first: bool | None) -> str:
+    if len(value) > _LONGEST:
+        value = value.strip()
+        if len(value) > _LONGEST:
+            raise ValueError("too long for a date")
+    text = unicodedata.normalize("NFKC", value).strip().lstrip("'")
+    if _NUMBER.fullmatch(text):
+        return _from_number(float(text.replace(",", ".")))
+    if compact := _COMPACT.fullmatch(text):
+        day, hour, minute, second, zone = compact.groups("")
+        text = f"{day[:4]}-{day[4:6]}-{day[6:]} {hour}:{minute}:{second or '00'}{zone}"
+    if _YEAR_FIRST.fullmatch(text) or not (clock := _CLOCK.search(text)):
+        return _day(text, day_first).isoformat()
+    day = _day(f"{text[: clock.start()]} {text[clock.end() :]}", day_first)
+    zone = (clock["zone"] or "").upper()
+    if offset := _OFFSET.search(zone):
+        shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        shift *= -1 if offset[1] == "-" else 1
+    elif zone in _ZONE_NAMES:
+        shift = timedelta(hours=_ZONE_NAMES[zone])
+    else:
+        return day.isoformat()  # the time means nothing without its zone
+    hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + (12 if clock["half"] in "pP" else 0)
+    moment = datetime(day.year, day.month, day.day, hour, minute, second, tzinfo=timezone(shift))
+    written = _from_object(moment, None)
+    return written.replace("+00:00", "Z") if zone == "Z" else written
+
+
+@lru_cache(maxsize=8_192)
+def _day(text: str, day_first: bool | None) -> date:
+    text = _WEEKDAY.sub("", text).strip(" ,-")
+    if match := _YEAR_FIRST.fullmatch(text):
+        return date(*map(int, match.groups()))
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(match[1]), int(match[3]), int(match[4])
+        if len(match[4]) == 2:
+            year += 2000 if year < 69 else 1900
+        if first == second or max(first, second) > 12 or not min(first, second):
+            return date(year, min(first, second), max(first, second))
+        if day_first is None:
+            raise AmbiguousDateError(f"either number in {text!r} could be the day")
+        return date(year, second, first) if day_first else date(year, first, second)
+    return _named_day(text)
+
+
+def _named_day(text: str) -> date:
+    """A day whose month is a word."""
+    from dateutil.parser import parse, parserinfo
+
+    words = re.findall(r"[^\W\d]+", text)
+    if any(map(parserinfo().month, words)) and ":" not in text:
+        try:
+            # What the text lacks comes from the default, so two defaults then give two days.
+            defaults = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
+            one, other = (parse(text, default=each, ignoretz=True).date() for each in defaults)
+            if one == other and one.year >= 1000:
+                return one
+        except ArithmeticError:
+            pass
+    raise ValueError(f"{text!r} is not a whole date")

@@ -1,0 +1,180 @@
+"""JSON, JSON Lines, and the dicts and strings that they hold."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TextIO
+
+import msgspec
+
+from sitemill.formats.columns import HEAD, Part, field_of, find_layout, is_url, named
+from sitemill.formats.lines import blocks
+from sitemill.formats.rows import Place
+from sitemill.model.entry import BATCH_SIZE
+from sitemill.model.errors import IncompleteError, SourceError
+
+_BLOCK = 1 << 20
+_LARGEST_VALUE = 1 << 28
+_GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```).*\n|```\Z|/\*[\s\S]*?\*/)*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def is_json(start: str) -> bool:
+    """Whether a text that begins so is JSON."""
+    return re.match(r'\{\s*["}\'/]|\[\s*(?:[\[\]{"\'/]|\Z)', start[_skip(start, 0) :]) is not None
+
+
+def read_json(text: TextIO, start: str, place: Place) -> Iterator[Part]:
+    """JSON or JSON Lines, of which `start` has been read already."""
+    first = start[_skip(start, 0) :].partition("\n")[0]
+    try:
+        by_line = _is_record(json.loads(first.rstrip(", \t")))
+    except (ValueError, RecursionError):
+        by_line = False
+    if by_line:
+        return _json_lines(blocks(text, place, start), place)
+    return _parts(_values(text, start, place), place)
+
+
+def from_records(records: Sequence[Any], line: Sequence[int] = ()) -> Part:
+    """Dicts by column. Anything else stands for its URL."""
+    if set(map(type, records)) != {dict}:
+        records = [record if isinstance(record, dict) else {"loc": record} for record in records]
+    keys = [(*field, key) for key in set().union(*records) if (field := field_of(str(key)))]
+    columns: dict[str, Sequence[Any]] = {"loc": [None] * len(records)}
+    for field, _, key in sorted(keys, key=lambda each: (-each[1], str(each[2]))):
+        if field in columns:  # the better name comes later, and wins where a record has it
+            pairs = zip(records, columns[field], strict=True)
+            columns[field] = [record.get(key, other) for record, other in pairs]
+        else:
+            columns[field] = [record.get(key) for record in records]
+    return Part(columns, line)
+
+
+def _skip(text: str, at: int) -> int:
+    """Past spaces, commas, comments and code fences."""
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _is_record(value: Any) -> bool:
+    """Whether this is one page, as against something that holds a list of pages."""
+    if not isinstance(value, dict) or (at := named(value).get("loc")) is None:
+        return False
+    return isinstance(list(value.values())[at], str | None) and not _inner_list(value)
+
+
+def _inner_list(value: dict[Any, Any], depth: int = 0) -> list[Any]:
+    """The list of pages in a wrapper such as {"urls": [...]} or {"urlset": {"url": [...]}}."""
+    has_loc = any(
+        isinstance(value[key], str) for key in value if (field_of(key) or " ")[0] == "loc"
+    )
+    for key, inner in value.items():
+        field = (field_of(key) or ("",))[0]
+        if field not in ("", "loc") or (has_loc and key not in ("urls", "pages", "items")):
+            continue
+        if isinstance(inner, list) and inner and (is_url(inner[0]) or _is_record(inner[0])):
+            return inner
+        if isinstance(inner, dict) and depth < 3 and (found := _inner_list(inner, depth + 1)):
+            return found
+    return []
+
+
+def _json_lines(text: Iterable[str], place: Place) -> Iterator[Part]:
+    decode, line, broken = msgspec.json.Decoder().decode, 1, None
+    for block in text:
+        lines = block[:-1].split("\n")
+        numbers: Sequence[int] = range(line, line + len(lines))
+        line += len(lines)
+        try:
+            records, broken = list(map(decode, lines)), None
+        except (ValueError, RecursionError):
+            records, good = [], []
+            for number, each in zip(numbers, lines, strict=True):
+                try:
+                    for record in _on_line(each + "\n"):
+                        records.append(record)
+                        good.append(number)
+                        broken = None
+                except (ValueError, RecursionError) as error:
+                    broken = number
+                    problem = getattr(error, "msg", "Nested too deeply")
+                    place.warn(number, f"Left out a line that is not JSON: {problem}.", "bad lines")
+            numbers = good
+        if records:
+            yield from_records(records, numbers)
+    if broken:
+        raise IncompleteError(f"{place.at(broken)}: The file seems cut short. Export it again.")
+
+
+def _on_line(line: str) -> Iterator[Any]:
+    at = 0
+    while (at := _skip(line, at)) < len(line):
+        value, at = _DECODER.raw_decode(line, at)
+        yield value
+
+
+def _values(text: TextIO, buffer: str, place: Place) -> Iterator[tuple[int, Any]]:
+    """The items of a JSON array with their lines, one at a time. Other values come whole."""
+    at, line, in_array = 0, 1, False
+    while True:
+        start = _skip(buffer, at)
+        try:
+            if buffer[start : start + 1] == ("]" if in_array else "["):
+                in_array, end = not in_array, start + 1
+            else:
+                value, end = _DECODER.raw_decode(buffer, start)
+                line += buffer.count("\n", at, start)
+                at = start
+                if in_array or _is_record(value) or not isinstance(value, dict):
+                    yield line, value
+                else:
+                    yield from ((0, record) for record in _unwrapped(value, place))
+        except (ValueError, RecursionError) as error:
+            if len(buffer) - at > _LARGEST_VALUE:
+                raise SourceError(
+                    f"{place.at(line)}: This JSON value is not valid, or is over "
+                    f"{_LARGEST_VALUE >> 20} MB. Save the list as JSON Lines."
+                ) from None
+            if more := text.read(max(_BLOCK, len(buffer) - at)):
+                buffer, at = buffer[at:] + more, 0
+                continue
+            if start == len(buffer) and not in_array:
+                return
+            line += buffer.count("\n", at, getattr(error, "pos", at))
+            problem = getattr(error, "msg", "Nested too deeply").removesuffix(" at")
+            raise SourceError(
+                f"{place.at(line)}: This is not valid JSON, or it is cut short: {problem}."
+            ) from None
+        line += buffer.count("\n", at, end)
+        at = end
+
+
+def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
+    if inner := _inner_list(value):
+        return inner
+    if value and all(map(is_url, value)):  # {URL: date} or {URL: {...}}
+        return (
+            (fields if isinstance(fields, dict) else {"lastmod": fields}) | {"loc": loc}
+            for loc, fields in value.items()
+        )
+    raise SourceError(
+        f"Found no URLs in {place.origin}. Give a list of URLs, or of objects with a loc or url key."
+    )
+
+
+def _parts(values: Iterator[tuple[int, Any]], place: Place) -> Iterator[Part]:
+    head = list(islice(values, HEAD))
+    layout = None
+    if head and all(isinstance(value, list) for _, value in head):
+        layout = find_layout([value for _, value in head])
+    values = chain(head[layout.start if layout else 0 :], values)
+    while some := list(islice(values, BATCH_SIZE)):
+        lines, records = zip(*some, strict=True)
+        if layout:
+            padding = [None] * layout.width
+            rows = [(row if isinstance(row, list) else []) + padding for row in records]
+            yield layout.part(rows, lines)
+        else:
+            yield from_records(records, lines if lines[0] else ())

@@ -1,0 +1,107 @@
+"""Turns the columns of any table, query or set of records into batches."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from sitemill.formats.columns import Part, is_blank
+from sitemill.formats.extra_columns import extras_column
+from sitemill.model.entry import Batch
+from sitemill.model.notes import Notes
+from sitemill.model.reason import Reason
+
+_UNPUBLISHED = {"draft", "auto-draft", "private", "pending", "future", "trash", "unpublished"}
+_PAGE_TYPES = "text/html", "application/xhtml+xml", "application/pdf"
+_MEDIA_TYPE = re.compile(r"(?:text|image|audio|video|font|application)/[\w.+-]+(?:;|$)")
+_ASSET = re.compile(r"\.(?:css|js|png|jpe?g|gif|svg|ico|webp|avif|woff2?|mp[34]|zip)(?:\?|$)", re.I)
+_HAS_SCHEME = re.compile(r"(?!https?:)[a-z]+:", re.I)
+
+
+class Place:
+    """Warns of what is wrong in one file or query."""
+
+    def __init__(self, origin: str, notes: Notes) -> None:
+        self.origin, self.notes = origin, notes
+
+    def at(self, line: int | None) -> str:
+        return f"{self.origin}, line {line}" if line else self.origin
+
+    def warn(self, line: int | None, message: str, kind: str = "") -> None:
+        self.notes.warn(f"{self.at(line)}: {message}", kind)
+
+
+def batches(part: Part, place: Place) -> Iterator[Batch]:
+    """The rows to list, then those that their own columns rule out, by reason."""
+    get = part.columns.get
+    batch = Batch(
+        part.columns["loc"],
+        get("lastmod", ()),
+        get("changefreq", ()),
+        get("priority", ()),
+        extras_column(part, place.warn),
+        [None if is_blank(title) else str(title).strip() for title in get("title", ())],
+        part.line,
+        place.origin,
+    )
+    reasons = _reasons(part)
+    if not any(reasons):
+        yield batch
+        return
+    rows: dict[Reason | None, list[int]] = defaultdict(list)
+    for row, (loc, reason) in enumerate(zip(map(str, batch.loc), reasons, strict=True)):
+        # A verdict on /page#part is none on /page, and mailto: is no page at all.
+        if reason is None or not ("#" in loc or _HAS_SCHEME.match(loc)):
+            rows[reason].append(row)
+    for reason in sorted(rows, key=bool):
+        some = batch.take(rows[reason])
+        some.reason = reason
+        yield some
+
+
+def _reasons(part: Part) -> Sequence[Reason | None]:
+    """What a crawler's export or a status column says against each row."""
+    verdicts = [
+        _judged(part.columns[field], judge)
+        for field, judge in _JUDGES.items()
+        if field in part.columns
+    ]
+    if "code" in part.columns and "type" not in part.columns:
+        locs = part.columns["loc"]
+        verdicts.append([Reason.NOT_A_PAGE if _ASSET.search(str(loc)) else None for loc in locs])
+    return [next(filter(None, row), None) for row in zip(*verdicts, strict=True)]
+
+
+def _judged(cells: Sequence[Any], judge: Callable[[str], Reason | None]) -> list[Reason | None]:
+    texts = list(map(str, cells))
+    verdicts = {text: judge(text.strip().lower()) for text in set(texts)}
+    return [verdicts[text] for text in texts]
+
+
+def _by_code(code: str) -> Reason | None:
+    number = re.match(r"-?\d+", code)
+    return Reason.NOT_INDEXABLE if number and number[0] not in ("200", "304") else None
+
+
+def _by_status(status: str) -> Reason | None:
+    if status in _UNPUBLISHED:
+        return Reason.DRAFT
+    return _by_code(status) if re.match(r"[345]\d\d\b", status) else None
+
+
+def _by_indexability(word: str) -> Reason | None:
+    refused = word.startswith(("non-", "non ", "not ", "noindex")) or word in ("no", "false", "0")
+    return Reason.NOT_INDEXABLE if refused else None
+
+
+def _by_type(name: str) -> Reason | None:
+    other = _MEDIA_TYPE.match(name) and not name.startswith(_PAGE_TYPES)
+    return Reason.NOT_A_PAGE if other else None
+
+
+_JUDGES = {
+    "code": _by_code,
+    "status": _by_status,
+    "indexability": _by_indexability,
+    "type": _by_type,
+}

@@ -1,0 +1,70 @@
+"""Spreadsheets (xlsx, xls, ods) and Parquet."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from sitemill.formats.columns import HEAD, Part, find_layout, named
+from sitemill.formats.delimited import no_urls
+from sitemill.formats.rows import Place
+from sitemill.model.entry import BATCH_SIZE
+from sitemill.model.errors import SourceError, needs_extra
+
+
+def read_workbook(stream: IO[bytes], place: Place) -> Iterator[Part]:
+    """The first visible sheet that holds URLs. Another may well hold drafts or redirects."""
+    with needs_extra("xlsx"):
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(stream)
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = (
+            (name, sheet, layout)
+            for name, sheet in zip(names, map(book.get_sheet_by_name, names), strict=True)
+            if (layout := find_layout(sheet.to_python(skip_empty_area=False, nrows=HEAD)))
+        )
+        if (found := next(sheets, None)) is None:
+            raise no_urls(place)
+        name, sheet, layout = found
+        for other, _, _ in sheets:
+            place.warn(None, f"Read the sheet {name!r} only. To list {other!r}, save it apart.")
+        rows = sheet.to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise SourceError(
+            f"Cannot read {place.origin} as a spreadsheet: {error}. "
+            "Save it as xlsx or CSV, with no password. Unpack a zip archive first."
+        ) from None
+    for remark in layout.remarks:
+        place.warn(None, remark)
+    for at in range(layout.start, len(rows), BATCH_SIZE):
+        some = rows[at : at + BATCH_SIZE]
+        yield layout.part(some, range(at + 1, at + 1 + len(some)))
+
+
+def read_parquet(stream: IO[bytes], place: Place) -> Iterator[Part]:
+    with needs_extra("parquet"):
+        import pyarrow as arrow
+        from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(stream)
+        names = file.schema_arrow.names
+        fields = {field: names[at] for field, at in named(names).items()}
+        if "loc" not in fields:
+            raise SourceError(
+                f"{place.origin} has no column named loc or url. It has: {', '.join(names)}."
+            )
+        row = 1
+        for rows in file.iter_batches(BATCH_SIZE, columns=list(fields.values())):
+            part = Part({}, range(row, row + len(rows)))
+            for field, name in fields.items():
+                cells = rows[name]
+                if arrow.types.is_timestamp(cells.type):  # Python has no nanoseconds
+                    cells = cells.cast(arrow.timestamp("s", cells.type.tz), safe=False)
+                elif arrow.types.is_binary(cells.type):
+                    cells = cells.cast(arrow.string())
+                part.columns[field] = cells.to_pylist()
+            row += len(rows)
+            yield part
+    except (arrow.ArrowException, OverflowError) as error:
+        raise SourceError(f"Cannot read {place.origin} as Parquet: {error}") from None

@@ -1,0 +1,115 @@
+"""Decides for a whole column whether 01/02/2024 is in January or in February."""
+
+import pickle
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryFile
+
+from sitemill.model.context import Context
+from sitemill.model.dates import AmbiguousDateError, w3c
+from sitemill.model.entry import Batch
+from sitemill.model.errors import IncompleteError
+
+_ANY = re.compile(r"\n[ ']*\d\d?[-/.]")
+_NUMBERS = re.compile(r"[ ']*(\d\d?)[-/.] ?(\d\d?)[-/.] ?\d\d")
+
+
+def with_date_order(batches: Iterable[Batch], context: Context) -> Iterator[Batch]:
+    """The batches with their two-way dates settled, or left out if nothing settles them.
+
+    The last row may be the one that tells, so from the first such date on they wait on disk.
+    """
+    order = _Order(context)
+    incomplete, waiting = None, 0
+    with ExitStack() as stack:
+        try:
+            for batch in batches:
+                unsettled = order.learn(batch)
+                if context.settings.date_order or not (unsettled or waiting):
+                    yield order.settle(batch) if unsettled else batch
+                    continue
+                if not waiting:
+                    spool = stack.enter_context(TemporaryFile())
+                pickle.dump(batch, spool)
+                waiting += 1
+        except IncompleteError as error:
+            incomplete = error
+        if waiting:
+            spool.seek(0)
+            for _ in range(waiting):
+                yield order.settle(pickle.load(spool))
+    order.report()
+    if incomplete:
+        raise incomplete
+
+
+def _numbers(batch: Batch) -> Iterator[tuple[int, int, int]]:
+    """The row and the first two numbers of each date that ends in its year."""
+    try:
+        text = "\n".join(batch.lastmod)
+    except TypeError:
+        text = "\n".join([value for value in batch.lastmod if isinstance(value, str)])
+    if _ANY.search("\n" + text):
+        for row, value in enumerate(batch.lastmod):
+            if isinstance(value, str) and (match := _NUMBERS.match(value)):
+                yield row, int(match[1]), int(match[2])
+
+
+def _quote(batch: Batch, row: int) -> str:
+    where = f"on line {batch.line[row]}" if batch.line else f"for {batch.loc[row]}"
+    return f"{batch.lastmod[row].strip()!r} {where}"
+
+
+class _Order:
+    """What the dates seen so far prove."""
+
+    def __init__(self, context: Context) -> None:
+        self.given, self.notes = context.settings.date_order, context.notes
+        self.proofs: dict[str, str] = {}  # an order, and the first date that fits only that
+        self.origin = self.example = ""
+        self.left_out = 0
+
+    def learn(self, batch: Batch) -> bool:
+        """Takes note of proofs. Returns whether any date can be read in two ways."""
+        self.origin, unsettled = batch.origin, False
+        for row, first, second in _numbers(batch):
+            if first <= 12 and second <= 12:
+                unsettled |= first != second
+            elif (order := "dmy" if first > 12 else "mdy") not in self.proofs:
+                with suppress(ValueError):
+                    w3c(batch.lastmod[row])
+                    self.proofs[order] = _quote(batch, row)
+        return unsettled
+
+    def settle(self, batch: Batch) -> Batch:
+        order = self.given or (next(iter(self.proofs)) if len(self.proofs) == 1 else None)
+        dates = list(batch.lastmod)
+        for row, _, _ in _numbers(batch):
+            try:
+                dates[row] = w3c(dates[row], order == "dmy" if order else None)
+            except AmbiguousDateError:
+                self.example = self.example or _quote(batch, row)
+                self.left_out += 1
+                dates[row] = None
+            except ValueError:
+                pass  # reported with every other bad value
+        batch.lastmod = dates
+        return batch
+
+    def report(self) -> None:
+        if self.given and (against := self.proofs.get(self.given == "dmy" and "mdy" or "dmy")):
+            self.notes.warn(
+                f"{self.origin}: The date {against} does not fit --date-order {self.given}. "
+                "Check the order."
+            )
+        if not self.left_out:
+            return
+        why = "no other date in the column tells"
+        if self.proofs:
+            why = f"the column has both {self.proofs['dmy']} and {self.proofs['mdy']}"
+        self.notes.fail(
+            f"{self.origin}: Either number in {self.example} could be the day, and {why}. "
+            f"Left out {self.left_out:,} such date{'s' * (self.left_out > 1)}. "
+            "Give --date-order dmy (day first) or --date-order mdy (month first)."
+        )
