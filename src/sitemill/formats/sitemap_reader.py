@@ -1,0 +1,194 @@
+"""Reads a sitemap of any kind from its bytes. Never fails: what is wrong becomes a fault."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import Literal
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from sitemill.formats.sitemap_extensions import read_extras
+from sitemill.formats.sitemap_faults import Faults, quoted
+from sitemill.formats.sitemap_packing import to_utf8, unpack
+from sitemill.formats.sitemap_repair import mend_text
+from sitemill.formats.sitemap_xml import Part, Scanner
+from sitemill.model import urls
+from sitemill.model.entry import BATCH_SIZE, Batch, Extras
+
+Kind = Literal["urlset", "index", "text", "rss", "atom", "robots", "html", "empty", "unknown"]
+
+_HEAD = 1 << 18  # how far into a file its kind must show
+_ROOT = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<(?P<prefix>[A-Za-z_][\w.-]{0,40}:)?"
+    rb"(?:(?P<name>urlset|sitemapindex)(?=[\s/>])[^<>]*+>|(?P<feed>rss|feed|RDF)[\s>])",
+    re.S | re.I,
+)
+_HTML = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.I)
+_ROBOTS = re.compile(rb"(?:^|\r)[ \t]*(?:user-agent|disallow|sitemap)[ \t]*:", re.I | re.M)
+_LISTED = re.compile(rb"^[ \t]*https?://", re.I | re.M)
+_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+
+
+class Document:
+    """One file. Take its entries once: by `parts`, by `batches`, or all together as `batch`.
+
+    `faults` and `children` are complete when the entries have been taken. An index is read
+    at once.
+    """
+
+    def __init__(self, origin: str, faults: Faults) -> None:
+        self.origin, self.faults = origin, faults
+        self.kind: Kind = "unknown"
+        self.size = 0  # unpacked
+        self.raw = b""  # kept for a robots.txt and a web page
+        self.named: list[tuple[str, int]] = []  # the sitemaps that it names, each with its line
+        self._parts: Iterable[Part] = ()
+
+    @property
+    def children(self) -> list[str]:
+        return [loc for loc, _ in self.named]
+
+    def parts(self) -> Iterable[Part]:
+        """Pages and sitemaps, just as the file has them."""
+        return self._parts
+
+    def batches(self) -> Iterator[Batch]:
+        """The pages, each with its exact URL and its extras. Other values are as written."""
+        return (self.pages(part) for part in self._parts if not part.lists_sitemaps)
+
+    @cached_property
+    def batch(self) -> Batch:
+        batches = list(self.batches())
+        loc, lastmod, changefreq, priority, extras = (
+            [value for batch in batches for value in batch.filled(getattr(batch, name))]
+            for name in ("loc", "lastmod", "changefreq", "priority", "extras")
+        )
+        return Batch(loc, lastmod, changefreq, priority, extras, origin=self.origin)
+
+    def pages(self, part: Part) -> Batch:
+        batch = replace(part.batch, loc=[loc and loc.strip() for loc in part.batch.loc])
+        if part.elements:
+            extras: list[Extras | None] = [None] * len(batch)
+            batch.extras = extras
+            for row, element in part.elements.items():
+                warn = partial(self.faults.add, "extension-value", where=part.where(row))
+                extras[row] = read_extras(element, warn)
+        if not all(batch.loc):
+            for row in (row for row, loc in enumerate(batch.loc) if not loc):
+                self.faults.add("missing-loc", "The entry has no URL.", part.where(row))
+            batch = batch.take([row for row, loc in enumerate(batch.loc) if loc])
+        # All that sorts between two absolute URLs of one scheme is one too.
+        if batch and not min(batch.loc)[:7] == max(batch.loc)[:7] in ("https:/", "http://"):
+            batch.loc = [self._absolute(loc, batch, row) for row, loc in enumerate(batch.loc)]
+        return batch
+
+    def _absolute(self, loc: str, batch: Batch, row: int) -> str:
+        if _ABSOLUTE.match(loc):
+            return loc
+        self.faults.add("relative-url", f"{quoted(loc)} is not absolute.", lambda: batch.line[row])
+        if not self.origin.startswith(("http://", "https://")):
+            return loc
+        host = self.origin.split("/")[2]
+        try:
+            return urljoin(self.origin, f"//{loc}" if loc.startswith(("www.", host)) else loc)
+        except ValueError:
+            return loc
+
+    def _naming(self, parts: Iterable[Part]) -> Iterator[Part]:
+        for part in parts:
+            if part.lists_sitemaps:
+                sitemaps = self.pages(part)
+                self.named += zip(sitemaps.loc, sitemaps.line, strict=True)
+            yield part
+
+
+def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
+    """`origin` is the file's path or address. Relative URLs are resolved against an address."""
+    document = Document(origin, faults := faults or Faults())
+    raw = unpack(raw, origin, faults)
+    document.size = len(raw)
+    if _is_robots(raw, origin):
+        return _robots(document, raw)
+    if not raw.startswith((b"\x1f\x8b", b"PK\x03\x04", b"%PDF")):
+        raw = to_utf8(raw, faults)
+    root = _find_root(raw)
+    if root and root["name"]:
+        raw = mend_text(raw, faults)
+        root = _find_root(raw) or root
+        document.kind = "urlset" if root["name"].lower() == b"urlset" else "index"
+        document._parts = document._naming(Scanner(raw, root, origin, faults).parts())
+        if document.kind == "index":
+            document._parts = list(document._parts)
+    elif root:
+        _feed(document, raw.decode(errors="replace"))
+    elif _HTML.search(raw, 0, 2_000):
+        document.kind, document.raw = "html", raw
+        faults.add("not-a-sitemap", "This is a web page, not a sitemap.", lost=True)
+    elif _LISTED.search(raw, 0, _HEAD) and not raw[:200].lstrip().startswith(b"<"):
+        document.kind, document._parts = "text", _text(raw, origin, faults)
+    elif raw.strip():
+        message = f"This is not a sitemap. It starts with {quoted(raw[:200].strip(), 40)}."
+        faults.add("not-a-sitemap", message, lost=True)
+    else:
+        document.kind = "empty"
+        faults.add("not-a-sitemap", "The file is empty, so it is not a sitemap.", lost=True)
+    return document
+
+
+def feed_links(page: Document) -> list[str]:
+    """The sitemaps and feeds that a web page links to in its head."""
+    from turbohtml import parse as parse_html
+
+    links = parse_html(page.raw.decode(errors="replace")).select(
+        "link[rel~=sitemap i], link[rel~=alternate i]:is([type*=rss i], [type*=atom i])"
+    )
+    found = (urls.resolve(page.origin, link.attr("href") or "") for link in links)
+    return [url for url in found if url and "comments" not in url]
+
+
+def _find_root(raw: bytes) -> re.Match[bytes] | None:
+    return next((m for m in _ROOT.finditer(raw, 0, _HEAD) if m["name"] or m["feed"]), None)
+
+
+def _is_robots(raw: bytes, origin: str) -> bool:
+    head = raw[:_HEAD].removeprefix(b"\xef\xbb\xbf")
+    if re.search(r"(?:^|[/\\])robots\.txt$", origin):
+        return True
+    return bool(_ROBOTS.search(head)) and not _find_root(head) and not _HTML.match(head.lstrip())
+
+
+def _robots(document: Document, raw: bytes) -> Document:
+    from sitemill.formats.robots import Robots
+
+    lines = [line for line in Robots.parse(raw).lines if line.field == "sitemap"]
+    document.kind, document.raw = "robots", raw
+    document.named = [(line.value, line.number) for line in lines]
+    return document
+
+
+def _feed(document: Document, text: str) -> None:
+    from sitemill.formats.feed import parse_feed
+
+    feed = parse_feed(text, document.origin if "://" in document.origin else None)
+    document.kind = "atom" if feed.kind == "atom" else "rss"
+    document._parts = [Part(replace(feed.batch, origin=document.origin))]
+    if feed.cut_short:
+        document.faults.add("cut-short", "The feed is cut short.", lost=True)
+
+
+def _text(raw: bytes, origin: str, faults: Faults) -> Iterator[Part]:
+    lines = raw.splitlines()
+    if faults.lost and not raw.endswith(b"\n"):
+        lines.pop()  # it may end within a URL
+    for start in range(0, len(lines), BATCH_SIZE):
+        locs, numbers = [], []
+        for number, line in enumerate(lines[start : start + BATCH_SIZE], start + 1):
+            loc = line.decode(errors="replace").strip()
+            if loc[:8].lower().startswith(("https://", "http://", "/", "www.")):
+                locs.append(loc)
+                numbers.append(number)
+            elif loc:
+                lost = "://" in loc and not loc.startswith("#")
+                faults.add("unexpected-content", f"{quoted(loc)} is not a URL.", number, lost=lost)
+        yield Part(Batch(locs, line=numbers, origin=origin))
