@@ -160,7 +160,7 @@ def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
             for loc, fields in value.items()
         )
     raise SourceError(
-        f"Found no URLs in {place.origin}. Give a list of URLs, or of objects with a loc or url key."
+        f"Found no URLs in {place.origin}. Give a list of URLs, or of objects with the key loc."
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
 from sitemill.formats.columns import Part, is_blank
@@ -10,6 +10,7 @@ from sitemill.formats.extra_columns import extras_column
 from sitemill.model.entry import Batch
 from sitemill.model.notes import Notes
 from sitemill.model.reason import Reason
+from sitemill.model.urls import redact
 
 _UNPUBLISHED = {"draft", "auto-draft", "private", "pending", "future", "trash", "unpublished"}
 _PAGE_TYPES = "text/html", "application/xhtml+xml", "application/pdf"
@@ -25,10 +26,10 @@ class Place:
         self.origin, self.notes = origin, notes
 
     def at(self, line: int | None) -> str:
-        return f"{self.origin}, line {line}" if line else self.origin
+        return f"{self.origin}:{line}" if line else self.origin
 
     def warn(self, line: int | None, message: str, kind: str = "") -> None:
-        self.notes.warn(f"{self.at(line)}: {message}", kind)
+        self.notes.warn(redact(f"{self.at(line)}: {message}"), kind)
 
 
 def batches(part: Part, place: Place) -> Iterator[Batch]:
@@ -36,9 +37,9 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
     get = part.columns.get
     batch = Batch(
         part.columns["loc"],
-        get("lastmod", ()),
-        get("changefreq", ()),
-        get("priority", ()),
+        _scalars(get("lastmod", ())),
+        _scalars(get("changefreq", ())),
+        _scalars(get("priority", ())),
         extras_column(part, place.warn),
         [None if is_blank(title) else str(title).strip() for title in get("title", ())],
         part.line,
@@ -57,6 +58,15 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
         some = batch.take(rows[reason])
         some.reason = reason
         yield some
+
+
+def _scalars(cells: Sequence[Any]) -> Sequence[Any]:
+    """A list or an object where one value belongs becomes text, to be reported as bad."""
+    try:
+        hash(tuple(cells))
+    except TypeError:
+        return [cell if isinstance(cell, Hashable) else str(cell or "") for cell in cells]
+    return cells
 
 
 def _reasons(part: Part) -> Sequence[Reason | None]:

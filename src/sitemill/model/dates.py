@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import SupportsFloat
 
 _ZONE = r"Z|[+-](?:0\d|1[0-3]):[0-5]\d|[+-]14:00"  # the schema allows no more than 14 hours
+_TIME = r"(?:[01]\d|2[0-3]):\d\d:\d\d"
+_W3C = re.compile(rf"\d\d\d\d-\d\d-\d\d(?:T{_TIME}(?:{_ZONE}))?", re.ASCII).fullmatch
 _ISO = re.compile(
-    rf"\d\d\d\d-\d\d-\d\d(?:([T ])[012]\d:\d\d:\d\d(\.\d+)?({_ZONE})?)?", re.ASCII
+    rf"(\d\d\d\d-\d\d-\d\d)[T ]({_TIME})(?:\.\d+)?(?:({_ZONE})|([+-]0\d))?", re.ASCII
 ).fullmatch
 _VALID_ZONE = re.compile(_ZONE).fullmatch
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -25,11 +27,11 @@ _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?:
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<!-)\d\d)\.?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?", re.IGNORECASE)
 # Hours from UTC. CST is America's, as in RFC 822; IST and BST each have several meanings.
-_ZONE_NAMES = {
-    **dict.fromkeys(["", "Z", "UT", "UTC", "GMT", "WET"], 0),
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9},
-}
+_ZONE_NAMES = (
+    dict.fromkeys(["", "Z", "UT", "UTC", "GMT", "WET"], 0)
+    | {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+    | {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9}
+)
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _SERIALS = 32_874, 73_051  # 1990 to 2100, in a spreadsheet's days
 _UNIX_TIMES = 1e8, 4.2e9  # 1973 to 2103, in seconds
@@ -47,14 +49,13 @@ def w3c(value: object, day_first: bool | None = None) -> str:
     """
     if not isinstance(value, str):
         return _from_object(value, day_first)
-    if not (iso := _ISO(value)):
-        return _from_text(value, day_first)
-    if datetime.fromisoformat(value).hour == 0 and value[11:13] == "24":  # Python 3.14 takes it
-        raise ValueError(f"{value!r} has no such hour")
-    separator, fraction, zone = iso.groups()
-    if not separator or (zone and separator == "T" and not fraction):
-        return value
-    return f"{value[:10]}T{value[11:19]}{zone or '+00:00'}"
+    if not _W3C(value):
+        if not (iso := _ISO(value)):
+            return _from_text(value, day_first)
+        day, time, zone, hours = iso.groups()
+        value = f"{day}T{time}{zone}" if zone else f"{day}T{time}{hours or '+00'}:00"
+    datetime.fromisoformat(value)  # refuses 30 February
+    return value
 
 
 def instant(text: str) -> datetime:

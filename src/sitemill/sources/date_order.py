@@ -98,7 +98,7 @@ class _Order:
         return batch
 
     def report(self) -> None:
-        if self.given and (against := self.proofs.get(self.given == "dmy" and "mdy" or "dmy")):
+        if self.given and (against := self.proofs.get("mdy" if self.given == "dmy" else "dmy")):
             self.notes.warn(
                 f"{self.origin}: The date {against} does not fit --date-order {self.given}. "
                 "Check the order."

@@ -1,13 +1,13 @@
 """A list or table of URLs, in a file or on standard input. Its bytes tell its format."""
 
 import gzip
-import os
 import re
 import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, cast
 
@@ -46,9 +46,9 @@ def read(target: str, context: Context) -> Iterator[Batch]:
 
 def _open(target: str, stack: ExitStack) -> IO[bytes]:
     """The unpacked bytes, in a stream that can be read twice."""
-    stream = sys.stdin.buffer if target == "-" else stack.enter_context(open(target, "rb"))
-    if target == "-" or not os.path.isfile(target):
-        copy = stack.enter_context(TemporaryFile())
+    stream = sys.stdin.buffer if target == "-" else stack.enter_context(Path(target).open("rb"))  # noqa: SIM115
+    if target == "-" or not Path(target).is_file():
+        copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(stream, copy)
         stream = copy
     if _magic(stream).startswith(_GZIP):
