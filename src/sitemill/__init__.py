@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from sitemill.model.errors import SettingsError as SettingsError
     from sitemill.model.errors import SitemillError as SitemillError
     from sitemill.model.finding import Finding as Finding
+    from sitemill.model.report import NotPublishedError as NotPublishedError
+    from sitemill.model.report import Report as Report
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -48,6 +50,7 @@ _HOMES = {
     "model.entry": ["Alternate", "Entry", "Image", "News", "Video"],
     "model.errors": ["IncompleteError", "SettingsError", "SitemillError"],
     "model.finding": ["Finding"],
+    "model.report": ["NotPublishedError", "Report"],
 }
 
 if not TYPE_CHECKING:

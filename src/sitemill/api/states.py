@@ -8,7 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sitemill.inventory.state import open_state
 from sitemill.model import urls
-from sitemill.model.errors import SettingsError
+from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.settings import Settings
 
 
@@ -20,15 +20,20 @@ def state_folder() -> Path:
     return user_state_path("sitemill", appauthor=False)
 
 
-def state_path(site: str, output: str) -> Path:
-    """The default state of one site and one output."""
-    name = re.sub(r"[^\w.-]", "_", urls.host(site).removeprefix("www."))
+def state_path(site: str | None, output: str) -> Path:
+    """The default state of one site and one output. A list may not yet have told its site."""
+    for path in all_states(output):
+        base = _places(path)[0]
+        if site is None or (base and _bare_host(base) == _bare_host(site)):
+            return path
+    name = re.sub(r"[^\w.-]", "_", _bare_host(site)) if site else "site"
     return state_folder() / f"{name}-{_output_key(output)}.sqlite"
 
 
-def all_states() -> list[Path]:
-    """The states in the state folder, the latest first."""
-    return sorted(state_folder().glob("*.sqlite"), key=lambda p: p.stat().st_mtime, reverse=True)
+def all_states(output: str | None = None) -> list[Path]:
+    """The states in the state folder, of one output or of all, the latest first."""
+    found = state_folder().glob(f"*{_output_key(output) if output else ''}.sqlite")
+    return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
 def find_state(settings: Settings, about: str | None = None) -> Path:
@@ -43,16 +48,12 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
             )
         return settings.state
     site = about or settings.base_url
-    found: dict[Path, tuple[str, str, str]] = {}
-    for path in all_states():
-        if settings.output and not path.stem.endswith(_output_key(settings.output)):
-            continue
-        with open_state(path) as state:
-            base, output, folder = (
-                state.get(key) or "" for key in ("base_url", "output", "folder")
-            )
-        if base and (site is None or _bare_host(site) == _bare_host(base)):
-            found[path] = base, output, folder
+    found = {
+        path: places
+        for path in all_states(settings.output)
+        if (places := _places(path))[0]
+        and (site is None or _bare_host(site) == _bare_host(places[0]))
+    }
     here = [path for path, (_, *places) in found.items() if os.getcwd() in places]
     if here or len(found) == 1 or (found and settings.output):
         return (here or list(found))[0]
@@ -65,8 +66,17 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
     raise SettingsError(f"Several builds are on record. Choose one:{choices}")
 
 
+def _places(path: Path) -> list[str]:
+    """A state's site, its output, and the folder in which it was built. Empty if it is damaged."""
+    try:
+        with open_state(path) as state:
+            return [state.get(key) or "" for key in ("base_url", "output", "folder")]
+    except SitemillError:
+        return ["", "", ""]
+
+
 def _bare_host(url: str) -> str:
-    return urls.host(url).removeprefix("www.")
+    return urls.origin(url).partition("//")[2].removeprefix("www.")
 
 
 def _output_key(output: str) -> str:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sitemill.model.errors import SitemillError
 
@@ -77,6 +78,16 @@ def lock_state(path: Path) -> Iterator[State]:
                 f"Another sitemill run is using the state {path}. Wait for it to end."
             ) from None
         yield state
+
+
+@contextmanager
+def copy_of_state(path: Path) -> Iterator[State]:
+    """A throw-away copy, for a dry run."""
+    with TemporaryDirectory() as folder, open_state(Path(folder, path.name)) as copy:
+        if path.exists():
+            with open_state(path) as original:
+                original.db.backup(copy.db)
+        yield copy
 
 
 _DAMAGED = "Move it away and build again: the dates in the published sitemap are taken over."

@@ -14,3 +14,4 @@ class Context(Struct):
     settings: Settings
     notes: Notes = field(default_factory=Notes)
     now: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    force: bool = False  # the owner vouches for a change that looks like an accident

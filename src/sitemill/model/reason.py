@@ -30,6 +30,7 @@ class Reason(StrEnum):
     EXCLUDED = "excluded", "excluded by your settings"
     OUT_OF_SCOPE = "out-of-scope", "outside the sitemap's address"
     TOO_LONG = "too-long", "longer than the protocol allows"
+    WITHDRAWN = "withdrawn", "no longer in any source"
     TWIN = "twin", "the same page as a plainer address", False
     HIDDEN = "hidden", "in a hidden or third-party folder", False
     NOT_A_PAGE = "not-a-page", "neither a page nor a PDF", False

@@ -65,6 +65,8 @@ class Settings(Section):
     date_order: Literal["dmy", "mdy"] | None = None
     encoding: str | None = None  # of list files, where it cannot be told from the bytes
     urls: list[Url] = []
+    mounts: dict[str, str] = {}  # a folder source, and its address if that is not `base_url`
+    index_files: list[str] = []  # more names, like index.html, that stand for their folder
 
     # What is listed
     base_url: str | None = None
@@ -103,6 +105,7 @@ class Settings(Section):
     max_urls: Annotated[int, Meta(ge=1, le=MAX_URLS)] = MAX_URLS
     max_bytes: Annotated[int, Meta(ge=1_024, le=MAX_BYTES)] = MAX_BYTES
     extra_sitemaps: list[str] = []  # other people's sitemaps to name in the index
+    also_as: Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")] | None = None  # a copy of sitemap.xml
     per_host: bool = False
     recent: Count | None = None  # days that sitemap-recent.xml covers
     text: bool = False

@@ -1,14 +1,18 @@
 """The place where files are published, and its usual kind: a local folder."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
+
+from sitemill.model.errors import SettingsError, SitemillError
 
 _STAGED = ".sitemill-tmp"
 
 
 class Target(Protocol):
-    """A flat set of named files. Every method may raise OSError."""
+    """A flat set of named files. Every method may raise SitemillError."""
 
     def stamps(self) -> dict[str, str]:
         """Each file whose name starts with "sitemap", and a value that changes when it does."""
@@ -34,37 +38,53 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._suffix = f".{os.urandom(4).hex()}{_STAGED}"
+        if path.is_file():
+            raise SettingsError(f"The output {path} is a file. Name the folder for sitemap.xml.")
 
     def stamps(self) -> dict[str, str]:
-        stats = {file.name: file.stat() for file in self.path.glob("sitemap*") if file.is_file()}
+        with self._errors():
+            stats = {f.name: f.stat() for f in self.path.glob("sitemap*") if f.is_file()}
         return {name: f"{stat.st_size}:{stat.st_mtime_ns}" for name, stat in stats.items()}
 
     def read(self, name: str) -> bytes | None:
-        try:
+        with self._errors(), suppress(FileNotFoundError):
             return (self.path / name).read_bytes()
-        except FileNotFoundError:
-            return None
+        return None
 
     def stage(self, name: str, data: bytes) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        with self._staged(name).open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        self._staged(name).chmod(0o644)  # the web server reads it, whatever cron's umask
+        with self._errors():
+            self.path.mkdir(parents=True, exist_ok=True)
+            with self._staged(name).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            self._staged(name).chmod(0o644)  # the web server reads it, whatever cron's umask
 
     def install(self, name: str) -> None:
-        self._staged(name).replace(self.path / name)
+        with self._errors():
+            self._staged(name).replace(self.path / name)
 
     def remove(self, name: str) -> None:
-        (self.path / name).unlink(missing_ok=True)
+        with self._errors():
+            (self.path / name).unlink(missing_ok=True)
 
     def discard(self) -> None:
-        for leftover in self.path.glob(f".*{_STAGED}"):  # also those of a killed run
-            leftover.unlink(missing_ok=True)
+        with self._errors():
+            for leftover in self.path.glob(f".*{_STAGED}"):  # also those of a killed run
+                leftover.unlink(missing_ok=True)
 
     def _staged(self, name: str) -> Path:
         return self.path / f".{name}{self._suffix}"
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SitemillError(
+                f"Cannot write to {self.path}: {error.strerror}. "
+                "Check that it is a writable folder with space left, or choose another with -o."
+            ) from error
 
 
 def open_target(output: str) -> Target:

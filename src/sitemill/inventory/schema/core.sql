@@ -37,6 +37,7 @@ CREATE TABLE url (
     id INTEGER PRIMARY KEY,
     loc TEXT NOT NULL UNIQUE,
     reason TEXT,  -- NULL if listed
+    detail TEXT,
     lastmod TEXT,
     changefreq TEXT,
     priority TEXT,
@@ -52,7 +53,8 @@ CREATE TABLE file (
     first_id INTEGER NOT NULL,
     urls INTEGER NOT NULL,
     lastmod TEXT,
-    stamp TEXT  -- tells whether the published file is still the one that we wrote
+    digest TEXT,  -- of its entries
+    stamp TEXT    -- tells whether the published file is still the one that we wrote
 ) WITHOUT ROWID;
 
 -- History since the first publication. `kind` is added, changed or removed.

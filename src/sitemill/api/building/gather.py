@@ -1,0 +1,98 @@
+"""Runs each source, and stores what it says."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from sitemill.inventory import claims
+from sitemill.inventory.state import State
+from sitemill.model import urls
+from sitemill.model.context import Context
+from sitemill.model.entry import Batch
+from sitemill.model.errors import IncompleteError, SourceError
+from sitemill.model.tidy import tidy
+from sitemill.sources.recognize import Source
+
+_ORDER = {"site": 0, "folder": 1, "log": 3}  # those that can tell the base URL go first
+
+
+class Gathered(msgspec.Struct):
+    base_url: str | None
+    source_ids: list[int] = []
+    answered: bool = False  # by any source
+
+
+def gather(state: State, sources: list[Source], context: Context) -> Gathered:
+    """A source that fails is noted, and keeps what it said before."""
+    gathered = Gathered(context.settings.base_url)
+    for source in sorted(sources, key=lambda source: _ORDER.get(source.kind, 2)):
+        base_url = gathered.base_url
+        if source.kind == "log" and not base_url:
+            base_url = _base_of_claims(state, gathered)
+        source_id = claims.source_id(state, source.name, source.kind)
+        gathered.source_ids.append(source_id)
+        mount = context.settings.mounts.get(source.target) if source.kind == "folder" else None
+        try:
+            found = _run(state, source_id, source, with_base(context, mount or base_url))
+        except (SourceError, IncompleteError) as error:
+            context.notes.fail(urls.redact(str(error)))
+            gathered.answered |= isinstance(error, IncompleteError)
+        else:
+            gathered.base_url = gathered.base_url or found
+            gathered.answered = True
+    gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
+    return gathered
+
+
+def with_base(context: Context, base_url: str | None) -> Context:
+    settings = msgspec.structs.replace(context.settings, base_url=base_url)
+    return msgspec.structs.replace(context, settings=settings)
+
+
+def tidy_batches(source: Source, context: Context) -> Iterator[Batch]:
+    done = 0
+    for batch in source.read(context):
+        done += len(batch)
+        context.notes.progress("reading", done, None)
+        yield tidy(batch, context.settings.base_url, context.notes)
+
+
+def _run(state: State, source_id: int, source: Source, context: Context) -> str | None:
+    """Returns the base URL, if the source can tell it."""
+    if source.kind == "site":
+        from sitemill.api.observe import crawl_site
+
+        return crawl_site(state, source_id, source.target, context)
+    if source.kind == "folder":
+        from sitemill.api.scan import scan_folder
+
+        return scan_folder(state, source_id, Path(source.target), context)
+    if source.kind == "log":
+        _verify_leads(state, source_id, source, context)
+    else:
+        claims.record(state, source_id, tidy_batches(source, context), withdraws=source.withdraws)
+    return None
+
+
+def _verify_leads(state: State, source_id: int, source: Source, context: Context) -> None:
+    """A log's public URLs are fetched before they are believed; the rest are only suggested."""
+    from sitemill.api.observe import crawl_site
+
+    leads: list[str] = []
+    for batch in tidy_batches(source, context):
+        if batch.reason:
+            claims.suggest(state, source_id, batch)
+        else:
+            leads += batch.loc
+    if leads and context.settings.base_url:
+        crawl_site(state, source_id, context.settings.base_url, context, leads=leads)
+
+
+def _base_of_claims(state: State, gathered: Gathered) -> str | None:
+    """The origin of most URLs. A site that could not be reached stays what it was."""
+    known = state.get("base_url")
+    origin = claims.main_origin(state, gathered.source_ids)
+    if origin is None or (known and known.startswith(origin + "/") and not gathered.answered):
+        return known
+    return origin + "/"

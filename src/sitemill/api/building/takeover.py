@@ -1,0 +1,61 @@
+"""What a new state makes of a sitemap that is already published."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from sitemill.inventory.files import adopt_file
+from sitemill.inventory.state import State
+from sitemill.model.context import Context
+from sitemill.model.entry import Batch
+from sitemill.model.notes import Notes
+from sitemill.model.tidy import tidy
+from sitemill.publish.publication import ENTRY, is_ours, place_of
+from sitemill.publish.target import Target
+
+_FILE_NAME = re.compile(r"\w[\w.-]{0,200}")
+
+
+def adopt_own_sitemap(state: State, target: Target) -> None:
+    """Takes over the URLs, dates and files of a sitemap that we wrote."""
+    if is_ours(ENTRY, target.read(ENTRY)):
+        with state.transaction():
+            for name, lastmod, batch in _published(target):
+                adopt_file(state, name, place_of(name)[0], lastmod, batch)
+
+
+def count_foreign_urls(target: Target, base_url: str) -> int:
+    """How many of this site's URLs are in a published sitemap that something else wrote."""
+    batches = (batch for _, _, batch in _published(target, base_url))
+    return sum(len({loc for loc in batch.loc if loc.startswith(base_url)}) for batch in batches)
+
+
+def keep_copy(state: State, context: Context, name: str, data: bytes) -> None:
+    """Saves a file that we did not write, the first time that we replace one of its name."""
+    copy = Path(f"{state.path.with_suffix('')}.replaced", name)
+    if not copy.exists():
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_bytes(data)
+        message = f"{name} was not written by sitemill. A copy is kept as {copy}."
+        context.notes.warn(message, "files copied")
+
+
+def _published(
+    target: Target, base_url: str | None = None
+) -> Iterator[tuple[str, str | None, Batch]]:
+    """Each file's name, its lastmod in the index, and its entries."""
+    if (entry := target.read(ENTRY)) is None:
+        return
+    from sitemill.formats.sitemap_reader import parse
+
+    document = parse(entry, ENTRY)
+    if document.kind != "index":
+        yield ENTRY, None, tidy(document.batch, base_url, Notes())
+    ours = is_ours(ENTRY, entry)
+    for children in (part.batch for part in document.parts() if part.lists_sitemaps):
+        for child in children.entries():
+            name = (child.loc or "").strip().rpartition("/")[2]
+            data = target.read(name) if _FILE_NAME.fullmatch(name) else None
+            if data and (is_ours(name, data) or not ours):  # an extra sitemap is not ours to list
+                batch = tidy(parse(data, name).batch, base_url, Notes())
+                yield name, str(child.lastmod or "") or None, batch

@@ -1,0 +1,81 @@
+"""`write_sitemap`: entries straight to files, with no state."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sitemill.api.extra_sitemaps import extra_children
+from sitemill.api.settings import StrPath, load_settings
+from sitemill.formats import sitemap_writer
+from sitemill.model import patterns, urls
+from sitemill.model.context import Context
+from sitemill.model.entry import Batch, Entry
+from sitemill.model.errors import SettingsError
+from sitemill.model.reason import Reason
+from sitemill.model.report import Example, NotPublishedError, Report, tally
+from sitemill.model.tidy import tidy
+from sitemill.publish.ordering import in_order
+from sitemill.publish.publication import ENTRY, publishing
+from sitemill.sources import python
+
+_SETTINGS = (
+    "base_url sitemap_url gzip include exclude max_urls max_bytes extra_sitemaps also_as".split()
+)
+
+
+def write_sitemap(
+    entries: Iterable[Entry | str | dict[str, Any]], output: StrPath = ".", **options: Any
+) -> Report:
+    """Writes the entries, sorted and each once, in bounded memory.
+
+    Of the settings it takes `base_url`, `sitemap_url`, `gzip`, `include`, `exclude`, `max_urls`,
+    `max_bytes`, `extra_sitemaps` and `also_as`. If `entries` raises, the published files stay.
+    """
+    settings = load_settings(output=output, **options)
+    if unusable := sorted(options.keys() - _SETTINGS):
+        raise SettingsError(f"`{unusable[0]}` needs the inventory: pass the entries to `build`.")
+    context, report = Context(settings), Report(output=urls.redact(settings.output or "."))
+    with publishing(settings.output or ".", settings) as publication:
+        lines = in_order(map(sitemap_writer.url_lines, _listable(entries, context, report)))
+        parts, is_entry = publication.split(lines, alone=True)
+        children = []
+        for number, part in enumerate(parts, 1):
+            name, body = ENTRY if is_entry else publication.child_name("", number), b"".join(part)
+            publication.add_urlset(name, body)
+            children.append((name, sitemap_writer.latest_lastmod(body)))
+            report.listed += len(part)
+        report.warnings = context.notes.warnings
+        if not children:
+            report.failures.append("No URL is left to list, and an empty sitemap is not valid.")
+            raise NotPublishedError(report)
+        address = settings.sitemap_url or settings.base_url or ""
+        if not is_entry:
+            own = [(address + name, lastmod) for name, lastmod in children]
+            publication.add_index(own + extra_children(publication, address, context))
+        publication.finish()
+    report.sitemap = address + ENTRY
+    report.written, report.deleted = publication.written, publication.deleted
+    report.outcome = "published" if report.written or report.deleted else "unchanged"
+    return report
+
+
+def _listable(entries: object, context: Context, report: Report) -> Iterator[Batch]:
+    """With no base URL, the origin of most of the first entries becomes it."""
+    settings, excluded_by = context.settings, patterns.exclusion(context.settings)
+    for raw in python.read(entries, context):
+        if not (batch := tidy(raw, settings.base_url, context.notes)):
+            continue
+        if settings.base_url is None:
+            settings.base_url = Counter(map(urls.origin, batch.loc)).most_common(1)[0][0] + "/"
+        base = settings.base_url
+        if excluded_by or not (min(batch.loc).startswith(base) and max(batch.loc).startswith(base)):
+            rows = []
+            for row, loc in enumerate(batch.loc):
+                if not loc.startswith(base):
+                    tally(report.left_out, Reason.OUT_OF_SCOPE, Example(loc, f"not under {base}"))
+                elif excluded_by and (setting := excluded_by(loc)):
+                    tally(report.left_out, Reason.EXCLUDED, Example(loc, setting))
+                else:
+                    rows.append(row)
+            batch = batch.take(rows)
+        yield batch

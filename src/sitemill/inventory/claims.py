@@ -1,0 +1,128 @@
+"""What each source says: storing it, and withdrawing it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from sitemill.inventory.state import State
+from sitemill.model import urls
+from sitemill.model.entry import Batch, Extras
+from sitemill.model.errors import IncompleteError
+
+_ROWS_AT_ONCE = 1_000
+_encode = msgspec.json.Encoder().encode
+decode_extras = msgspec.json.Decoder(Extras).decode
+
+
+def encode_extras(extras: Extras | None) -> str | None:
+    return None if extras is None or extras == Extras() else _encode(extras).decode()
+
+
+def source_id(state: State, name: str, kind: str) -> int:
+    state.db.execute(
+        "INSERT INTO source (name, kind) VALUES (?, ?) ON CONFLICT DO UPDATE SET kind = ?",
+        (name, kind, kind),
+    )
+    return int(state.db.execute("SELECT id FROM source WHERE name = ?", (name,)).fetchone()[0])
+
+
+def retire_other_sources(state: State, kept: Collection[int]) -> None:
+    """A source that is no longer named takes its URLs along."""
+    for (source,) in state.db.execute("SELECT id FROM source").fetchall():
+        if source not in kept:
+            state.db.execute("DELETE FROM claim WHERE source = ?", (source,))
+            state.db.execute("DELETE FROM source WHERE id = ?", (source,))
+
+
+def record(state: State, source: int, batches: Iterable[Batch], *, withdraws: bool) -> None:
+    """Stores one pass of tidy batches. A pass that raises stores nothing, unless it was only cut
+    short: then what it gave is added, and nothing is withdrawn."""
+    db = state.db
+    db.execute(
+        "CREATE TEMP TABLE arrival(loc, lastmod, changefreq, priority, extras, title, line, reason)"
+    )
+    try:
+        for batch in batches:
+            insert_columns(state, "arrival", _columns(batch))
+    except IncompleteError:
+        _replace_claims(state, source, withdraws=False)
+        raise
+    else:
+        _replace_claims(state, source, withdraws=withdraws)
+    finally:
+        db.execute("DROP TABLE IF EXISTS arrival")
+
+
+def _columns(batch: Batch) -> dict[str, Sequence[Any]]:
+    return {
+        "loc": batch.loc,
+        "lastmod": batch.lastmod,
+        "changefreq": batch.changefreq,
+        "priority": batch.priority,
+        "extras": list(map(encode_extras, batch.extras)) if any(batch.extras) else (),
+        "title": [t and str(t).encode(errors="replace").decode() for t in batch.title],
+        "line": batch.line,
+        "reason": [batch.reason.value] * len(batch) if batch.reason else (),
+    }
+
+
+def insert_columns(state: State, table: str, columns: dict[str, Sequence[Any]]) -> None:
+    """Many rows in each statement and no empty column: binding values is the main cost."""
+    present = {name: values for name, values in columns.items() if any(values)}
+    width, names = len(present), ", ".join(present)
+    values = list(chain.from_iterable(zip(*present.values(), strict=True)))
+    for start in range(0, len(values), width * _ROWS_AT_ONCE or 1):
+        part = values[start : start + width * _ROWS_AT_ONCE]
+        rows = ",".join([f"({','.join('?' * width)})"] * (len(part) // width))
+        state.db.execute(f"INSERT OR IGNORE INTO {table} ({names}) VALUES {rows}", part)
+
+
+def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
+    only_restated = "" if withdraws else "AND loc IN (SELECT loc FROM arrival)"
+    with state.transaction():
+        state.db.execute(f"DELETE FROM claim WHERE source = ? {only_restated}", (source,))
+        state.db.execute(
+            """
+            INSERT INTO claim
+                (source, loc, lastmod, changefreq, priority, extras, title, found_on, reason)
+            SELECT ?, * FROM arrival WHERE true ORDER BY loc
+            ON CONFLICT DO UPDATE SET
+                lastmod = coalesce(max(lastmod, excluded.lastmod), lastmod, excluded.lastmod),
+                changefreq = coalesce(min(changefreq, excluded.changefreq), changefreq,
+                                      excluded.changefreq),
+                priority = coalesce(max(priority, excluded.priority), priority, excluded.priority),
+                extras = coalesce(max(extras, excluded.extras), extras, excluded.extras),
+                reason = min(reason, excluded.reason)
+            """,
+            (source,),
+        )
+
+
+def suggest(state: State, source: int, batch: Batch) -> None:
+    """Notes URLs that are not to be listed, unless the source already knows better."""
+    insert_columns(state, "claim", _columns(batch) | {"line": (), "source": [source] * len(batch)})
+
+
+def main_origin(state: State, sources: Collection[int]) -> str | None:
+    """The origin on which these sources would list the most URLs."""
+    found = list(_origins(state))
+    if len(found) < 2:
+        return found[0] if found else None
+    count = f"""SELECT count(*) FROM claim WHERE loc >= ?1 || '/' AND loc < ?1 || '0'
+                AND reason IS NULL AND source IN ({",".join(map(str, sources))})"""
+    return max(found, key=lambda origin: state.db.execute(count, (origin,)).fetchone()[0])
+
+
+def _origins(state: State) -> Iterator[str]:
+    after = ""
+    while loc := state.db.execute("SELECT min(loc) FROM claim WHERE loc > ?", (after,)).fetchone()[
+        0
+    ]:
+        yield urls.origin(loc)
+        after = urls.origin(loc) + "0"  # "0" follows "/"
+
+
+def source_kinds(state: State) -> set[str]:
+    return {kind for (kind,) in state.db.execute("SELECT kind FROM source")}

@@ -1,0 +1,26 @@
+"""What the owner set for single URLs in the dashboard."""
+
+from sitemill.inventory.judge import Decision
+from sitemill.inventory.state import State
+from sitemill.model.reason import Reason
+
+_EXCLUDED = Decision(Reason.EXCLUDED.value, "excluded in the dashboard")
+
+
+def edits(state: State) -> dict[str, Decision]:
+    rows = state.db.execute("SELECT loc, exclude, changefreq, priority FROM edit")
+    return {
+        loc: _EXCLUDED if exclude else Decision(changefreq=changefreq, priority=priority)
+        for loc, exclude, changefreq, priority in rows
+    }
+
+
+def set_edit(
+    state: State, loc: str, *, exclude: bool, changefreq: str | None, priority: str | None
+) -> None:
+    """Takes effect at the next build. With nothing set, the edit goes."""
+    if exclude or changefreq or priority:
+        values = loc, exclude, changefreq, priority
+        state.db.execute("REPLACE INTO edit VALUES (?, ?, ?, ?)", values)
+    else:
+        state.db.execute("DELETE FROM edit WHERE loc = ?", (loc,))

@@ -1,0 +1,132 @@
+"""Turns the values that a source found into the text that a sitemap shows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import filterfalse
+from typing import Any
+
+from sitemill.model import urls
+from sitemill.model.dates import AmbiguousDateError, w3c
+from sitemill.model.entry import CHANGEFREQS, Batch
+from sitemill.model.errors import SettingsError
+from sitemill.model.notes import Notes
+from sitemill.model.tidy_extras import tidy_extras
+
+# A URL that `urls.normalize` would leave as it is.
+_NORMAL = re.compile(
+    r"https?://(?:(?!xn--)[a-z0-9-]++\.)*+(?!xn--)[a-z][a-z0-9-]*+"
+    r"(?:/(?!\.)[\w.~!$&()*+,;=:@-]*+(?:%(?:[89A-F][0-9A-F]|20)[\w.~-]*+)*+)++(?:\?[\w.~&=+,/:-]++)?+",
+    re.ASCII,
+).fullmatch
+
+
+def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
+    """A bad value is dropped with a warning, and so is a row that has no usable URL."""
+
+    def warn(row: int, problem: str, kind: str) -> None:
+        place = f"{batch.origin}:{batch.line[row]}" if batch.line else batch.origin
+        notes.warn(urls.redact(f"{place}: {problem}" if place else problem), kind)
+
+    def column(values: Sequence[Any], convert: Callable[[Any], str], kind: str) -> list[Any]:
+        """Converts each distinct value once."""
+        texts: dict[Any, str | None] = {None: None, "": None}
+        problems = {}
+        for value in filterfalse(texts.__contains__, values):
+            try:
+                texts[value] = convert(value)
+            except ValueError as error:
+                texts[value] = None
+                if str(value).strip():
+                    problems[value] = error
+        for row, value in enumerate(values if problems else ()):
+            if value in problems and locs[row]:
+                warn(row, f"{problems[value]} {locs[row]} is listed without it.", kind)
+        return list(map(texts.__getitem__, values))
+
+    locs = _locs(batch, base_url)
+    tidied = Batch(
+        locs,
+        column(batch.lastmod, lastmod_text, "bad dates"),
+        column(batch.changefreq, changefreq_text, "bad changefreq values"),
+        column(batch.priority, priority_text, "bad priorities"),
+        [
+            extras and loc and tidy_extras(extras, loc, notes)
+            for extras, loc in zip(batch.extras, locs, strict=True)
+        ]
+        if any(batch.extras)
+        else (),
+        batch.title,
+        batch.line,
+        batch.origin,
+        batch.reason,
+    )
+    if all(locs) and max(map(len, locs), default=0) <= urls.MAX_LENGTH:
+        return tidied
+    good = []
+    for row, loc in enumerate(locs):
+        if not loc:
+            warn(row, f"{_short(batch.loc[row])} is not a web address; skipped.", "bad rows")
+        elif len(loc) > urls.MAX_LENGTH:
+            warn(row, f"{_short(loc)} is over {urls.MAX_LENGTH:,} characters; skipped.", "bad rows")
+        else:
+            good.append(row)
+    return tidied.take(good)
+
+
+def lastmod_text(value: object) -> str:
+    try:
+        return w3c(value)
+    except AmbiguousDateError:
+        raise ValueError(f"In {_short(value)} either number could be the day.") from None
+    except (ValueError, OverflowError, OSError):
+        raise ValueError(f"{_short(value)} is not a date like 2024-03-25.") from None
+
+
+def changefreq_text(value: object) -> str:
+    if (text := str(value).strip().lower()) not in CHANGEFREQS:
+        raise ValueError(f"{_short(value)} is not one of {', '.join(CHANGEFREQS)}.")
+    return text
+
+
+def priority_text(value: object) -> str:
+    text = str(value).strip().replace(",", ".")
+    try:
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 1:
+        raise ValueError(f"{_short(value)} is not a priority from 0.0 to 1.0.")
+    digits = f"{abs(number):.4f}".rstrip("0")
+    return digits + "0" if digits.endswith(".") else digits
+
+
+def _locs(batch: Batch, base_url: str | None) -> list[Any]:
+    locs = list(batch.loc)
+    try:
+        odd = list(filterfalse(_NORMAL, locs))
+    except TypeError:
+        odd = locs = ["" if loc is None else str(loc) for loc in locs]
+    if not odd:
+        return locs
+    fixed = {loc: _under(base_url, loc) for loc in odd}
+    if base_url is None and (paths := [loc for loc in odd if not fixed[loc]]):
+        if origins := Counter(map(urls.origin, filter(None, map(fixed.get, locs, locs)))):
+            base_url = origins.most_common(1)[0][0] + "/"
+            fixed |= {loc: _under(base_url, loc) for loc in paths if "/" in loc or "." in loc}
+        elif path := next((loc for loc in paths if "/" in loc and " " not in loc), None):
+            raise SettingsError(
+                f"{batch.origin or 'The list'} has addresses with no http(s) host, such as "
+                f"{_short(urls.redact(path))}. Give the site's address with --base-url."
+            )
+    return list(map(fixed.get, locs, locs))
+
+
+def _under(base_url: str | None, loc: str) -> str | None:
+    loc = loc.strip().strip("\ufeff\u200b")
+    return urls.under(base_url, loc) if loc else None
+
+
+def _short(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 80 else f"{text[:77]}...")

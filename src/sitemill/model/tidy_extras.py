@@ -1,0 +1,159 @@
+"""Makes image, video, news and hreflang values fit their schemas."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from sitemill.model import urls
+from sitemill.model.dates import w3c
+from sitemill.model.entry import Alternate, Extras, Image, News, Video
+from sitemill.model.notes import Notes
+
+T = TypeVar("T")
+
+MAX_IMAGES = 1_000
+MAX_TAGS = 32
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_HREFLANG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
+_RESTRICTION = re.compile(r"(allow|deny)( [A-Z]{2})+")
+_PLATFORM = re.compile(r"(allow|deny)( (web|mobile|tv))+")
+_GENRE = "(PressRelease|Satire|Blog|OpEd|Opinion|UserGenerated)"
+_GENRES = re.compile(f"{_GENRE}(, *{_GENRE})*")
+_TICKERS = re.compile(r"\w+:\w+(, *\w+:\w+){0,4}")
+_ACCESS = re.compile("Subscription|Registration")
+
+
+def tidy_extras(extras: Extras, loc: str, notes: Notes) -> Extras | None:
+    """A bad optional field is dropped; so is an item that lacks a required one."""
+    page = _Page(loc, notes)
+    images = page.each(extras.images, page.image, "an image")
+    if len(images) > MAX_IMAGES:
+        page.warn(f"only the first {MAX_IMAGES:,} images are listed")
+    videos = page.each(extras.videos, page.video, "a video")
+    news = page.each([extras.news], page.news, "the news entry") if extras.news else ()
+    alternates = page.each(extras.alternates, page.alternate, "an alternate")
+    if not (images or videos or news or alternates):
+        return None
+    return Extras(images[:MAX_IMAGES], videos, news[0] if news else None, alternates)
+
+
+class _Page:
+    def __init__(self, loc: str, notes: Notes) -> None:
+        self.loc, self.notes = loc, notes
+
+    def warn(self, problem: str) -> None:
+        self.notes.warn(f"{self.loc}: {problem}.", "faults in images, videos, news or alternates")
+
+    def each(self, items: Iterable[T], fix: Callable[[T], T], what: str) -> tuple[T, ...]:
+        fixed = {}
+        for item in items:
+            try:
+                fixed[fix(item)] = True
+            except ValueError as error:
+                self.warn(f"{what} is left out: {error}")
+        return tuple(fixed)
+
+    def optional(self, value: Any, fix: Callable[..., T], *args: Any) -> T | None:
+        try:
+            return None if value is None or value == "" else fix(value, *args)
+        except (ValueError, TypeError) as error:
+            self.warn(f"a field is left out: {error}")
+            return None
+
+    def image(self, image: Image) -> Image:
+        loc = self.url(image.loc)
+        if not (image.caption or image.geo_location or image.title or image.license):
+            return Image(loc)
+        texts = image.caption, image.geo_location, image.title
+        caption, place, title = (self.optional(text, self.text) for text in texts)
+        return Image(loc, caption, place, title, self.optional(image.license, self.url))
+
+    def video(self, video: Video) -> Video:
+        optional = self.optional
+        content, player = (
+            optional(video.content_loc, self.url),
+            optional(video.player_loc, self.url),
+        )
+        content, player = (None if url == self.loc else url for url in (content, player))
+        if not (content or player):
+            raise ValueError("it needs a content_loc or player_loc other than the page")
+        return replace(
+            video,
+            thumbnail_loc=self.url(video.thumbnail_loc),
+            title=self.text(video.title, 100),
+            description=self.text(video.description, 2_048),
+            content_loc=content,
+            player_loc=player,
+            duration=optional(video.duration, lambda n: int(_within(n, 1, 28_800))),
+            expiration_date=optional(video.expiration_date, w3c),
+            rating=optional(video.rating, _within, 0, 5),
+            view_count=optional(video.view_count, lambda n: int(_within(n, 0, 2**53))),
+            publication_date=optional(video.publication_date, w3c),
+            tags=tuple(filter(None, (optional(tag, self.text) for tag in video.tags)))[:MAX_TAGS],
+            category=optional(video.category, self.text, 256),
+            restriction=optional(video.restriction, _matching, _RESTRICTION),
+            uploader=optional(video.uploader, self.text, 255),
+            uploader_info=optional(video.uploader_info, self.url),
+            platform=optional(video.platform, _matching, _PLATFORM),
+        )
+
+    def news(self, news: News) -> News:
+        return News(
+            self.text(news.name),
+            _news_language(str(news.language)),
+            w3c(news.publication_date),
+            self.text(news.title),
+            self.optional(news.access, _matching, _ACCESS),
+            self.optional(news.genres, _matching, _GENRES),
+            self.optional(news.keywords, self.text),
+            self.optional(news.stock_tickers, _matching, _TICKERS),
+        )
+
+    def alternate(self, alternate: Alternate) -> Alternate:
+        return Alternate(_hreflang(alternate.hreflang), self.url(alternate.href))
+
+    def url(self, link: str) -> str:
+        if not link or (url := urls.normalize(link) or urls.resolve(self.loc, link)) is None:
+            raise ValueError(f"{urls.redact(str(link))[:80]!r} is not a web address")
+        return url
+
+    def text(self, text: object, limit: int | None = None) -> str:
+        legal, removed = _NOT_XML.subn("", str(text or ""))
+        if removed:
+            self.warn("characters that XML forbids were removed")
+        if not (legal := legal.strip()):
+            raise ValueError("a required text is empty")
+        return legal if limit is None or len(legal) <= limit else legal[: limit - 1] + "…"
+
+
+def _within(number: float, low: int, high: int) -> float:
+    if not low <= float(number) <= high:
+        raise ValueError(f"{number} is not between {low} and {high:,}")
+    return float(number)
+
+
+def _matching(text: str, pattern: re.Pattern[str]) -> str:
+    if not pattern.fullmatch(text := " ".join(str(text).split())):
+        raise ValueError(f"{text!r} is not a value that the schema allows")
+    return text
+
+
+@lru_cache(maxsize=1_024)
+def _hreflang(code: str) -> str:
+    code = str(code).strip().replace("_", "-")
+    if code.lower() != "x-default" and not _HREFLANG.fullmatch(code.lower()):
+        raise ValueError(f"{code!r} is not a language code such as de or en-GB")
+    return code
+
+
+def _news_language(code: str) -> str:
+    """Google News takes a bare language, except for the two scripts of Chinese."""
+    language, _, rest = code.strip().lower().replace("_", "-").partition("-")
+    if language == "zh":
+        return "zh-tw" if rest.startswith(("tw", "hk", "mo", "hant")) else "zh-cn"
+    if not re.fullmatch("[a-z]{2,3}", language):
+        raise ValueError(f"{code!r} is not a language code")
+    return language

@@ -1,0 +1,103 @@
+"""Tells what kind of source a target is, by what it holds."""
+
+import glob
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from sitemill.model import urls
+from sitemill.model.context import Context
+from sitemill.model.entry import Batch
+from sitemill.model.errors import SettingsError
+
+_HEAD = 4_096
+_WEB = re.compile(r"https?://", re.I)
+_HOST = re.compile(r"(?:[\w-]+\.)+([a-z]{2,})(?::\d+)?(?:/|$)", re.I)
+_FILE_TYPES = "txt csv tsv tab json jsonl ndjson xml gz log xlsx xls ods parquet rss atom html db"
+_SITEMAP = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>/]")
+_ONLY_ADD = "feed", "oai", "log"
+
+
+class Source(Struct):
+    kind: str  # site, folder, or the module that reads it
+    name: str  # the same in every run, and free of secrets
+    target: Any
+
+    @property
+    def withdraws(self) -> bool:
+        """Whether a URL that a whole pass does not name is gone."""
+        return self.kind not in _ONLY_ADD
+
+    def read(self, context: Context) -> Iterator[Batch]:
+        yield from import_module(f"sitemill.sources.{self.kind}").read(self.target, context)
+
+
+def recognize(text: str, context: Context) -> list[Source]:
+    """The sources that a target stands for: several if it is a glob, else one."""
+    if text == "-":
+        return [Source("table", "standard input", text)]
+    if _WEB.match(text):
+        return [_remote(text, context)]
+    if "://" in text:
+        return [Source("sql", urls.redact(text), text)]
+    if os.path.lexists(text):
+        return [_local(text)]
+    if matches := [_local(path) for path in sorted(glob.glob(text))]:
+        rotated = any(source.kind == "log" for source in matches)
+        return [Source("log", os.path.abspath(text), text)] if rotated else matches
+    if (host := _HOST.match(text)) and host[1].lower() not in _FILE_TYPES.split():
+        return [_remote(f"https://{text}", context)]
+    raise SettingsError(
+        f"There is no file or folder {urls.redact(text)!r}. A site's address starts with https://."
+    )
+
+
+def _local(target: str) -> Source:
+    path, name = Path(target), os.path.abspath(target)
+    if path.is_dir():
+        return Source("folder", name, target)
+    if not path.is_file() and path.exists():
+        return Source("table", "a pipe", target)  # looking would use up its first bytes
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+    except OSError as error:
+        raise SettingsError(f"Cannot read {target}: {error.strerror}.") from None
+    if head.startswith(b"SQLite format 3\0"):
+        return Source("sql", name, f"sqlite:///{name}")
+    by_name = "sitemap" if ".xml" in path.suffixes else "table"
+    return Source(_kind_of(head) or by_name, name, target)
+
+
+def _remote(target: str, context: Context) -> Source:
+    if (url := urls.normalize(target)) is None:
+        raise SettingsError(f"{urls.redact(target)!r} is not a web address.")
+    if url == urls.origin(url) + "/":
+        return Source("site", url, target)
+    from sitemill.net.client import Client
+    from sitemill.net.messages import Request
+
+    with Client(context.settings, home=target) as client:
+        response = client.fetch(Request(target, max_bytes=16 * _HEAD))
+    is_file = response.ok and "html" not in response.media_type
+    by_name = "sitemap" if is_file or re.search(r"\.(xml|gz|txt)(\?|$)", url) else "site"
+    return Source(_kind_of(response.body[:_HEAD]) or by_name, urls.redact(url), target)
+
+
+def _kind_of(head: bytes) -> str | None:
+    from sitemill.formats import access_log, feed, oai
+
+    for _ in range(2):  # a .gz is often gzipped again in transit
+        with suppress(zlib.error):
+            head = zlib.decompressobj(31).decompress(head, _HEAD) or head
+    if _SITEMAP.search(head.replace(b"\0", b"")):
+        return "sitemap"
+    formats = {"oai": oai, "feed": feed, "log": access_log}
+    return next((kind for kind, module in formats.items() if module.recognizes(head)), None)
