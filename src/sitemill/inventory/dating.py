@@ -2,10 +2,13 @@
 
 from collections import Counter
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitemill.model.dates import instant, w3c
 from sitemill.model.observation import Facts, Observation, method_of
+
+TAKEN_OVER = "the sitemap published before"
 
 _SLOT = 600  # seconds
 _JUST_NOW = timedelta(minutes=5)
@@ -43,6 +46,7 @@ class Moments:
         return near >= _CROWD or (near >= least and near * 2 > self.total)
 
 
+@lru_cache(1_024)
 def _slot(text: str) -> int:
     return int(instant(text).timestamp()) // _SLOT
 
@@ -60,21 +64,26 @@ class Dating:
         if seen.facts and seen.facts.modified:
             self._declared.add(seen.facts.modified)
 
-    def first(self, seen: Observation, facts: Facts, published: str | None) -> Dated:
-        """The date of a page never seen before. `published` is its date in our last sitemap."""
+    def date(self, seen: Observation, facts: Facts, before: Dated, published: str | None) -> Dated:
+        """`published` is the page's date in our last sitemap."""
+        if before.fingerprint is None:
+            return self._on_first_sight(seen, facts, published)
+        return self._seen_again(before, facts)
+
+    def _on_first_sight(self, seen: Observation, facts: Facts, published: str | None) -> Dated:
         declared = self._own_date(facts)
         if declared and _is_newer(declared, published):
             return _dated(facts, declared, "the page's own date")
         if published:
-            return _dated(facts, published, "the sitemap published before")
+            return _dated(facts, published, TAKEN_OVER)
         if seen.committed and instant(seen.committed) <= self._now:
             return _dated(facts, seen.committed, "the file's last commit in git")
         if seen.stamped and self._is_an_edit(seen.stamped):
             return _dated(facts, seen.stamped, _kind_of_stamp(seen))
         return _dated(facts, None, "no date that can be trusted, and no change seen yet")
 
-    def next(self, before: Dated, facts: Facts) -> Dated:
-        """The date of a page seen again. It moves only if the content has changed."""
+    def _seen_again(self, before: Dated, facts: Facts) -> Dated:
+        """The date moves only if the content has changed."""
         comparable = method_of(before.extractor or 0) == method_of(facts.extractor)
         if comparable and facts.fingerprint == before.fingerprint:
             return _dated(facts, before.lastmod, before.dated_by)

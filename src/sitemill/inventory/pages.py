@@ -1,19 +1,22 @@
 """What is remembered of one source's pages, and how a new pass over them is taken in."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import Any, TypeVar
 
-from msgspec import json, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
-from sitemill.inventory.dating import Dated, Dating
+from sitemill.inventory.claims import encode_extras, insert_columns
+from sitemill.inventory.dating import TAKEN_OVER, Dated, Dating
 from sitemill.inventory.duplicates import decide_canonicals, decide_twins, twin_key
 from sitemill.inventory.outage import Outage
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
+from sitemill.model.notes import Notes
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
+from sitemill.model.tidy_extras import tidy_extras
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
@@ -24,10 +27,8 @@ _UNDATED = Dated()
 _DATED = ", ".join(Dated._fields)
 _encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Observation).decode
 
-_STORE = f"""REPLACE INTO page (id, source, loc, reason, detail, found_on, depth, {_DATED},
-    canonical, expires, twin_key, observation) VALUES ({", ".join("?" * 17)})"""
-_CLAIM = """REPLACE INTO claim (loc, source, lastmod, dated_by, extras, title, found_on, reason,
-    detail) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_PAGE = "id source loc reason detail found_on depth observation canonical expires twin_key".split()
+_CLAIM = "source loc reason detail found_on title extras lastmod dated_by".split()
 
 
 class Pages:
@@ -62,9 +63,10 @@ class Pages:
         with self._state.transaction():
             (last_id,) = self._db.execute("SELECT coalesce(max(id), 0) FROM page").fetchone()
             dating, outage = self._survey(observations(), context)
-            met = bytearray(last_id + 1)
+            met, new_ids = bytearray(last_id + 1), count(last_id + 1)
             for chunk in _chunks(observations()):
-                self._take_in(chunk, dating, outage, met)
+                fresh = self._sift(chunk, outage, met)
+                self._store(fresh, dating, new_ids, context.notes)
             complete = complete and not outage.pages  # a maintenance page hides the links
             if complete and last_id:
                 self._forget_all_but(met)
@@ -80,7 +82,7 @@ class Pages:
     def _survey(self, seen: Iterable[Observation], context: Context) -> tuple[Dating, Outage]:
         """Looks over the pass for what no single page can show."""
         dating, outage = Dating(context.now), Outage(self._db)
-        known = 0 if getattr(context, "force", False) else self._listed()
+        known = 0 if context.force else self._listed()
         for chunk in _chunks(one for one in seen if not one.unchanged):
             before = (
                 self._stored(f"twin_key, {_DATED}", [one.loc for one in chunk]) if known else {}
@@ -92,9 +94,8 @@ class Pages:
         outage.conclude(known)
         return dating, outage
 
-    def _take_in(
-        self, chunk: list[Observation], dating: Dating, outage: Outage, met: bytearray
-    ) -> None:
+    def _sift(self, chunk: list[Observation], outage: Outage, met: bytearray) -> list[Observation]:
+        """The observations that bring news. Ticks off the stored pages in `met`, by their ids."""
         stored = self._stored("id, reason, found_on, depth", [seen.loc for seen in chunk])
         fresh, refound = [], []
         for seen in chunk:
@@ -122,38 +123,42 @@ class Pages:
         self._db.executemany(
             "UPDATE claim SET found_on = ? WHERE loc = ? AND source = ?", [r[:3] for r in refound]
         )
-        if fresh:
-            self._store(fresh, dating, any_known=bool(stored))
+        return fresh
 
-    def _store(self, chunk: list[Observation], dating: Dating, *, any_known: bool) -> None:
-        locs = [seen.loc for seen in chunk]
-        stored = self._stored(f"id, {_DATED}", locs) if any_known else {}
+    def _store(
+        self, chunk: list[Observation], dating: Dating, new_ids: Iterator[int], notes: Notes
+    ) -> None:
+        if not chunk:
+            return
+        locs, source = [seen.loc for seen in chunk], self._source
+        stored = self._stored(f"id, {_DATED}", locs)
         query = f"SELECT loc, lastmod FROM url WHERE +reason IS NULL AND loc IN ({_marks(locs)})"
         published = dict(self._db.execute(query, locs))
         pages, claims = [], []
         for seen in chunk:
-            loc, facts, source = seen.loc, seen.facts, self._source
+            loc, facts = seen.loc, seen.facts
             row = stored.get(loc)
-            dated = Dated(*row[1:]) if row else _UNDATED
+            page, dated = (row[0], Dated(*row[1:])) if row else (next(new_ids), _UNDATED)
             reason, detail = _verdict(seen)
-            across: Row = (None, None, None)
+            canonical = expires = twins = extras = None
             if facts and not reason:
-                if dated.fingerprint is None:
-                    dated = dating.first(seen, facts, published.get(loc))
-                else:
-                    dated = dating.next(dated, facts)
+                dated = dating.date(seen, facts, dated, published.get(loc))
                 canonical = facts.canonical if facts.canonical != loc else None
-                across = canonical, facts.expires, twin_key(loc, facts)
+                expires, twins = facts.expires, twin_key(loc, facts)
+                extras = facts.extras and encode_extras(tidy_extras(facts.extras, loc, notes))
             elif reason in _NO_ANSWER and loc in published:  # the state was lost
                 reason = detail = None
-                dated = Dated(lastmod=published[loc], dated_by="the sitemap published before")
-            look = seen.reason, seen.detail, seen.found_on, seen.depth
-            pages.append((row and row[0], source, loc, *look, *dated, *across, _encode(seen)))
-            extras = json.encode(facts.extras).decode() if facts and facts.extras else None
-            title = (facts and facts.title) or None
-            claims.append((loc, source, *dated[4:], extras, title, seen.found_on, reason, detail))
-        self._db.executemany(_STORE, pages)
-        self._db.executemany(_CLAIM, claims)
+                dated = Dated(lastmod=published[loc], dated_by=TAKEN_OVER)
+            look = seen.reason, seen.detail, seen.found_on, seen.depth, _encode(seen)
+            pages.append((page, source, loc, *look, canonical, expires, twins, *dated))
+            shown = (facts and facts.title) or None, extras, dated.lastmod, dated.dated_by
+            claims.append((source, loc, reason, detail, seen.found_on, *shown))
+        if stored:
+            for table in ("page", "claim"):
+                query = f"DELETE FROM {table} WHERE source = ? AND loc IN ({_marks(locs)})"
+                self._db.execute(query, (source, *locs))
+        insert_columns(self._state, "page", _by_column([*_PAGE, *Dated._fields], pages))
+        insert_columns(self._state, "claim", _by_column(_CLAIM, claims))
 
     def _forget_all_but(self, met: bytearray) -> None:
         query = "SELECT id FROM page WHERE source = ? AND id < ?"
@@ -205,6 +210,10 @@ def _observation(found_on: str, depth: int, packed: bytes) -> Observation:
     seen = _decode(packed)
     seen.found_on, seen.depth = found_on, depth
     return seen
+
+
+def _by_column(names: list[str], rows: Sequence[Row]) -> dict[str, Sequence[Any]]:
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
 
 
 def _chunks(items: Iterable[T]) -> Iterator[list[T]]:

@@ -5,10 +5,11 @@ from turbohtml import Document, Element
 from xxhash import xxh32_intdigest
 
 from sitemill.model import urls
+from sitemill.model.entry import Extras, News
 from sitemill.model.errors import SettingsError
 from sitemill.model.observation import Facts
 from sitemill.model.settings import Settings
-from sitemill.page import content
+from sitemill.page import content, extras
 from sitemill.page.declared import Declared
 from sitemill.page.directives import directives
 from sitemill.page.fingerprint import digest
@@ -34,6 +35,7 @@ class Analyzer:
         self._ignored = ",".join(filter(None, settings.ignore))
         method = repr((VERSION, settings.content, sorted(settings.ignore), settings.render))
         gathered = detail, settings.images, settings.videos, settings.news, settings.hreflang
+        self._gathers = any(gathered[1:])
         self.extractor = xxh32_intdigest(method.encode()) << 8 | sum(
             wanted << bit for bit, wanted in enumerate(gathered)
         )
@@ -69,8 +71,11 @@ class Analyzer:
         asks_password = password is not None and not password.closest(_LOGIN_BOX)
         chosen = document.select(self.settings.content) if self.settings.content else []
         roots: list[Element] = chosen or posts or [container]
+        story = extras.news(document, declared, url) if self.settings.news else None
         for root in roots:
             content.strip_furniture(root)
+        if self._gathers:
+            facts.extras = self._extras(document, roots, declared, story)
         facts.fingerprint, facts.wording, text, has_media = digest(
             declared.title, roots, urls.origin(url)
         )
@@ -82,6 +87,18 @@ class Analyzer:
                 and not (has_links or has_media or facts.refresh or asks_password)
                 and (not text or _has_empty_mount_point(document))
             )
+
+    def _extras(
+        self, document: Document, roots: list[Element], declared: Declared, story: News | None
+    ) -> Extras | None:
+        settings = self.settings
+        found = Extras(
+            extras.images(roots, declared) if settings.images else (),
+            extras.videos(document, roots, declared) if settings.videos else (),
+            story,
+            extras.alternates(declared) if settings.hreflang else (),
+        )
+        return found if found != Extras() else None
 
 
 def _check(selector: str) -> None:

@@ -12,7 +12,9 @@ _LABEL = 80  # characters; a longer text is prose, in which "ten years ago" is c
 _MOST_LABELS = 500
 _SHORT = 2_000  # bytes; in a text this short a month's name may be all that is new
 
-_HINTS = ("ago", "iew", "isit", "nline", "ikes", "day", "ust now", "enerated", "ast ", "ime")
+# Every phrase below holds one of these, so that the slow pattern runs only close to them.
+_HINTS = (" ago", "iew", "isit", "nline", "ikes", "day", "ast ", "t now", "enerated", "time")
+_REACH = 50
 _NUMBER = r"\d[\d,.]{0,12}\s?[km]?"
 _CHANGES_BY_ITSELF = re.compile(
     rf"""\b(?:
@@ -89,10 +91,23 @@ def _steady_text(pieces: list[str]) -> str:
     """The text less its counters, relative times and build stamps."""
     text = " ".join(pieces)
     labels = " ".join([piece for piece in pieces if len(piece) <= _LABEL])
-    if any(map(labels.__contains__, _HINTS)):
-        for phrase in _CHANGES_BY_ITSELF.findall(labels)[:_MOST_LABELS]:
-            text = text.replace(phrase, "", 1)
+    for phrase in _CHANGES_BY_ITSELF.findall(_near_hints(labels))[:_MOST_LABELS]:
+        text = text.replace(phrase, "", 1)
     return text
+
+
+def _near_hints(labels: str) -> str:
+    spots = []
+    for hint in _HINTS:
+        at = labels.find(hint)
+        while at >= 0:
+            spots.append(at)
+            at = labels.find(hint, at + 1)
+    stretches, end = [], 0
+    for at in sorted(spots):
+        start = max(at - _REACH, end)
+        stretches += "\0" * (start > end), labels[start : (end := at + _REACH)]
+    return "".join(stretches)
 
 
 def _own_title(title: str, text: str) -> str:

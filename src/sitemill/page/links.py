@@ -19,6 +19,8 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
     if barred:
         hrefs = [a.attr("href") or "" for a in document.select(f"a:not({_NOT_TO_FOLLOW})")]
     followable = _resolve_all(base, hrefs + others)
+    if not barred:
+        return list(followable), []
     nofollow = [link for link in _resolve_all(base, barred) if link not in followable]
     return list(followable), nofollow
 
@@ -26,7 +28,7 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
 def _resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
     known = _rooted_links(urls.origin(base))
     links = list(map(known.get, hrefs))
-    if None in links:
+    if not all(links):
         if len(known) > _REMEMBERED:
             known.clear()
         folder = base.partition("?")[0].rpartition("/")[0] + "/"

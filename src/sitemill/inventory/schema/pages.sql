@@ -4,9 +4,9 @@ CREATE TABLE page (
     source INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
     loc TEXT NOT NULL,
     reason TEXT,  -- what the source held against it
-    detail TEXT NOT NULL,
-    found_on TEXT NOT NULL,
-    depth INTEGER NOT NULL,
+    detail TEXT NOT NULL DEFAULT '',
+    found_on TEXT NOT NULL DEFAULT '',
+    depth INTEGER NOT NULL DEFAULT 0,
     -- These six outlast a spell in which the page is gone or left out.
     extractor INTEGER,
     fingerprint INTEGER,
