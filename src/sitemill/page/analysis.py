@@ -9,7 +9,8 @@ from sitemill.model.entry import Extras, News
 from sitemill.model.errors import SettingsError
 from sitemill.model.observation import Facts
 from sitemill.model.settings import Settings
-from sitemill.page import content, extras
+from sitemill.page import extras
+from sitemill.page.content import Layout
 from sitemill.page.declared import Declared
 from sitemill.page.directives import directives
 from sitemill.page.fingerprint import digest
@@ -65,7 +66,8 @@ class Analyzer:
         """Completes the facts. It takes the document apart, and so comes last."""
         if self._ignored:
             document.remove(f":is({self._ignored}):not(html)")
-        container, posts = content.container(document), content.forum_posts(document)
+        layout = Layout(document)
+        container, posts = layout.container, layout.posts
         facts.modified = declared.modified(container, is_forum=bool(posts))
         password = container.select_one("input[type=password i]")
         asks_password = password is not None and not password.closest(_LOGIN_BOX)
@@ -73,7 +75,7 @@ class Analyzer:
         roots: list[Element] = chosen or posts or [container]
         story = extras.news(document, declared, url) if self.settings.news else None
         for root in roots:
-            content.strip_furniture(root)
+            layout.strip(root)
         if self._gathers:
             facts.extras = self._extras(document, roots, declared, story)
         facts.fingerprint, facts.wording, text, has_media = digest(

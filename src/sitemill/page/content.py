@@ -6,10 +6,19 @@ from functools import lru_cache
 from turbohtml import Document, Element, XPath
 
 # On a forum the posts alone count: all around them are post counts, likes and who is online.
-_FORUM_POSTS = """:is([class], [id], [data-role]):is(
-    .postbody .content, [id^=post_message_], .js-post__content-text, .message-body .bbWrapper,
-    .crawler-post .post, .topic-body .cooked, .post_body[id^=pid_], .post > .inner[id^=msg_],
-    .bbp-reply-content, .postmsg, [data-role=commentContent])"""
+# Each selector is tried only on a page that has the class before it.
+_FORUM_POSTS = {
+    "postbody": ".postbody .content",  # phpBB, vBulletin 4
+    "js-post__content-text": ".js-post__content-text",  # vBulletin 5
+    "bbWrapper": ".message-body .bbWrapper",  # XenForo
+    "crawler-post": ".crawler-post .post",  # Discourse
+    "cooked": ".topic-body .cooked",
+    "post_body": ".post_body[id^=pid_]",  # MyBB
+    "inner": ".post > .inner[id^=msg_]",  # Simple Machines
+    "bbp-reply-content": ".bbp-reply-content",  # bbPress
+    "postmsg": ".postmsg",  # FluxBB
+    "ipsType_richText": "[data-role=commentContent]",  # Invision
+}
 
 # Where the content is, the surest sign first.
 _CONTAINERS = (
@@ -24,10 +33,12 @@ _CONTAINERS = (
 )
 
 _NEVER_CONTENT = "script style nav button select textarea input dialog svg".split()
-_MAYBE_CONTENT = "aside header footer form time".split()
+_BY_TAG = (*_NEVER_CONTENT, "aside", "header", "footer", "form", "time")
 _LANDMARKS = """[role]:is([role=navigation], [role=complementary], [role=banner],
     [role=contentinfo], [role=search], [role=dialog], [role=timer])"""
-_ARTICLE_BODY = ".entry-content, .post-content, .post-body, .e-content, [itemprop=articleBody]"
+# Comments below one of these are not content. Elsewhere they may be all that a page has.
+_ARTICLE_CLASSES = frozenset({"entry-content", "post-content", "post-body", "e-content"})
+_ARTICLE_BODY = ",".join(["[itemprop=articleBody]", *(f".{name}" for name in _ARTICLE_CLASSES)])
 _NOTE = re.compile("note|admonition|callout|warning|tip|caution|alert|topic|aside--")
 _PRICE = re.compile(r"[$€£¥₹]|\d[.,]\d\d\b")
 
@@ -38,7 +49,7 @@ _FURNITURE = re.compile(
         |left|right|global|js|md|mw|bd|sphinx|theme(?:doc)?|user|thread|topic|forum|jp|sd)?
     (?:sidebar|sidenav|nav(?:bar|igation|links?|header|footer)?|breadcrumbs?|pagination|pager
         |prevnext|toc|masthead|colophon|copyright|printfooter|editsection|headerlink|skiplink
-        |signature|sig(?=$)(?<!^sig)|avatar|postprofile|userinfo|authorbio|authorbox
+        |signature|avatar|postprofile|userinfo|authorbio|authorbox
         |share|sharing|sharedaddy|social|newsletter|cookie(?:consent|notice|law)?
         |ads?|advert(?:isement)?s?|adsbygoogle|sponsored|upsells|crosssells
         |(?:related|recent|latest|popular|random|trending|similar|recommended)
@@ -54,34 +65,49 @@ _FURNITURE = re.compile(
     |wpblock(?:calendar|archives|rss)|widget(?:recent\w+|calendar|archive|categories)""",
     re.VERBOSE,
 )
+_MOST_NAMES = 200
 _NAME = re.compile(r"[A-Za-z][\w-]{1,40}", re.ASCII)
 _CLASSES, _IDS = XPath("descendant::*/@class"), XPath("descendant::*/@id")
 # An id that a generator made from a heading, as for a section on "Navigation", names content.
 _NOT_A_SECTION = ":not(h1, h2, h3, h4, h5, h6, dt, span, .section, section:not([class]))"
 
 
-def forum_posts(document: Document) -> list[Element]:
-    return document.select(_FORUM_POSTS)
+class Layout:
+    """What a page's class names and ids tell of its parts."""
+
+    def __init__(self, document: Document) -> None:
+        forum, furniture = _by_classes(frozenset(_CLASSES(document)))  # type: ignore[arg-type]
+        self.container = next(filter(None, map(document.select_one, _CONTAINERS)))
+        self._furniture = furniture
+        self.posts = document.select(f"[id^=post_message_]{forum}")  # that id is vBulletin's
+
+    def strip(self, root: Element) -> None:
+        """Removes navigation, sidebars, signatures, counters, comments and forms."""
+        ids: list[str] = _IDS(root)  # type: ignore[assignment]
+        named = [f"#{name}{_NOT_A_SECTION}" for name in filter(_is_furniture, ids)][:_MOST_NAMES]
+        if "comments" in ids and root.select_one(_ARTICLE_BODY):
+            named.append(f"#comments{_NOT_A_SECTION}")
+        if root.tag == "body":
+            named.append("#header, #menu, body > .header")
+        for element in root.select(",".join([self._furniture, *named])):
+            if not _wraps_content(element):
+                element.extract()
+        _strip_by_tag(root)
 
 
-def container(document: Document) -> Element:
-    return next(filter(None, map(document.select_one, _CONTAINERS)))
+@lru_cache(256)
+def _by_classes(attributes: frozenset[str]) -> tuple[str, str]:
+    """The selectors of forum posts and of furniture. Pages of one template share them."""
+    classes = set(" ".join(attributes).split())
+    forum = "".join(f",{posts}" for name, posts in _FORUM_POSTS.items() if name in classes)
+    names = sorted(filter(_is_furniture, classes))[:_MOST_NAMES]
+    if "comments" in classes and not _ARTICLE_CLASSES.isdisjoint(classes):
+        names.append("comments")
+    return forum, ",".join([_LANDMARKS, *(f".{name}" for name in names)])
 
 
-def strip_furniture(root: Element) -> None:
-    """Removes navigation, sidebars, signatures, counters, comments and forms."""
-    classes = set(" ".join(set(_CLASSES(root))).split())  # type: ignore[arg-type]
-    ids = set(_IDS(root))  # type: ignore[arg-type]
-    named = [f".{name}" for name in filter(_is_furniture, classes)]
-    named += [f"#{name}{_NOT_A_SECTION}" for name in filter(_is_furniture, ids)]
-    if ("comments" in ids or "comments" in classes) and root.select_one(_ARTICLE_BODY):
-        named.append(f":is(#comments, .comments){_NOT_A_SECTION}")
-    if root.tag == "body":
-        named.append("#header, #menu, body > .header")
-    for element in root.select(",".join([_LANDMARKS, *named])):
-        if not _wraps_content(element):
-            element.extract()
-    for element in list(root.iter_elements(_NEVER_CONTENT + _MAYBE_CONTENT)):
+def _strip_by_tag(root: Element) -> None:
+    for element in list(root.iter_elements(_BY_TAG)):
         if element.tag == "time":  # its text may be relative, in any language
             element.text = element.attr("datetime") or element.text
         elif element.tag in _NEVER_CONTENT or not _is_content(element, root):
@@ -96,9 +122,7 @@ def _is_furniture(name: str) -> bool:
 
 def _wraps_content(element: Element) -> bool:
     """Layouts are named for their sidebar, as in <div class="page sidebar-left">."""
-    if element.select_one(_ARTICLE_BODY):
-        return "sidebar" in (element.attr("class") or "") and bool(element.select_one("h1"))
-    return element.select_one("h1") is not None and len(element.select("p")) > 1
+    return bool(element.select_one("h1") and element.select_one(f"p ~ p, article, {_ARTICLE_BODY}"))
 
 
 def _is_content(element: Element, root: Element) -> bool:

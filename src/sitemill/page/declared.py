@@ -8,6 +8,7 @@ from turbohtml import Document, Element
 from sitemill.model import urls
 from sitemill.model.dates import instant, w3c
 from sitemill.page.directives import AGENTS
+from sitemill.page.links import resolve_all
 
 _TAGS = ("title", "base", "meta", "link", "script", "area", "frame", "template")
 _DATE_METAS = frozenset(
@@ -80,8 +81,8 @@ class Declared:
 
     def canonical(self) -> str | None:
         """The canonical address, unless there are two that disagree."""
-        named = {urls.resolve(self.base, href) for href in self.canonicals} - {None}
-        return named.pop() if len(named) == 1 else None
+        named = list(resolve_all(self.base, self.canonicals))
+        return named[0] if len(named) == 1 else None
 
     def modified(self, root: Element, *, is_forum: bool) -> str | None:
         """The newest date that the page gives for itself, not for what it lists or quotes."""

@@ -1,6 +1,8 @@
 """Two hashes of a page's content: an exact one for dating, and one blind to numbers and dates."""
 
 import re
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from turbohtml import Element, XPath
@@ -9,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 from sitemill.page.media import image_of
 
 _LABEL = 80  # characters; a longer text is prose, in which "ten years ago" is content
+_PARAGRAPH = 200  # characters; nothing in a longer one is a label, unless they are indentation
 _MOST_LABELS = 500
 _SHORT = 2_000  # bytes; in a text this short a month's name may be all that is new
 
@@ -58,42 +61,48 @@ _TITLE_SUFFIX = re.compile(r"(.+) [-|–—·•»] ")
 class Digest(NamedTuple):
     fingerprint: int
     wording: int
-    text: str
+    text: str  # all of it, though not in order
     has_media: bool
 
 
 def digest(title: str, roots: list[Element], origin: str) -> Digest:
-    """Spacing and markup do not count, so that a minifier or a new theme changes nothing."""
-    pieces: list[str] = []
+    """Spacing and markup do not count, so that a minifier or a new theme changes nothing.
+
+    It takes the roots apart.
+    """
+    whole = "".join([root.text for root in roots])
     hrefs: list[str] = []
     media: list[str] = []
+    prose: list[str] = []
+    pieces: list[str] = []
     for root in roots:
-        pieces += root.stripped_strings
         hrefs += _HREFS(root)  # type: ignore[arg-type]
         media += map(_source, root.iter_elements(_EMBEDDED))
-    text = _steady_text(pieces)
-    heading = _own_title(title, text)
-    words = f"{heading} {text}".encode(errors="replace")
-    exact = words.translate(None, b" \t\r\n")
+        for paragraph in root.select("p"):
+            if len(text := paragraph.text) > _PARAGRAPH and "  " not in text[:_LABEL]:
+                prose.append(text)
+                paragraph.extract()
+        pieces += root.stripped_strings
+    heading, text = _own_title(title, whole), " ".join(pieces + prose)
+    exact = _squeeze(heading + whole)
+    labels = _near_hints(" ".join([piece for piece in pieces if len(piece) <= _LABEL]))
+    for phrase in _CHANGES_BY_ITSELF.findall(labels)[:_MOST_LABELS]:
+        exact, text = exact.replace(_squeeze(phrase), b"", 1), text.replace(phrase, "", 1)
     loose = exact.translate(None, b"0123456789")
     if len(loose) < _SHORT:
-        loose = b" ".join(w for w in _WORD.findall(words.lower()) if w not in _CALENDAR_WORDS)
-    pictures = "\n".join(media).encode(errors="replace")
-    links = _steady_links("\n".join(hrefs).replace(f"{origin}/", "/")).encode(errors="replace")
+        words = _WORD.findall(f"{heading} {text}".lower().encode())
+        loose = b" ".join(filterfalse(_CALENDAR_WORDS.__contains__, words))
+    pictures = "\n".join(media).encode()
+    links = _steady_links("\n".join(hrefs).replace(f"{origin}/", "/")).encode()
     return Digest(_hash(exact, links, pictures), _hash(loose, pictures), text, bool(media))
+
+
+def _squeeze(text: str) -> bytes:
+    return text.encode().translate(None, b" \t\r\n")
 
 
 def _hash(*parts: bytes) -> int:
     return xxh3_64_intdigest(b"\0".join(parts)) >> 1
-
-
-def _steady_text(pieces: list[str]) -> str:
-    """The text less its counters, relative times and build stamps."""
-    text = " ".join(pieces)
-    labels = " ".join([piece for piece in pieces if len(piece) <= _LABEL])
-    for phrase in _CHANGES_BY_ITSELF.findall(_near_hints(labels))[:_MOST_LABELS]:
-        text = text.replace(phrase, "", 1)
-    return text
 
 
 def _near_hints(labels: str) -> str:
@@ -113,7 +122,7 @@ def _near_hints(labels: str) -> str:
 def _own_title(title: str, text: str) -> str:
     """The title less the site's name, which may hold a version, where the heading shows it."""
     own = _TITLE_SUFFIX.match(title[:300])
-    return own[1] if own and text.startswith(own[1]) else title
+    return own[1] if own and text.lstrip().startswith(own[1]) else title
 
 
 def _steady_links(links: str) -> str:
@@ -125,4 +134,9 @@ def _steady_links(links: str) -> str:
 def _source(element: Element) -> str:
     if element.tag != "img":
         return _steady_links(element.attr("src") or element.attr("data-src") or "")
-    return _ASSET_VERSION.sub("", _steady_links(image_of(element)[:2_000]))
+    return _steady_image(image_of(element)[:2_000])
+
+
+@lru_cache(1_024)
+def _steady_image(source: str) -> str:
+    return _ASSET_VERSION.sub("", _steady_links(source))

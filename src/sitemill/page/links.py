@@ -8,7 +8,7 @@ from sitemill.model import urls
 
 _HREFS = XPath("//a/@href")
 # Rails and its kin mark the links that change something with a method.
-_NOT_TO_FOLLOW = "a:is([rel*=nofollow i], [data-method], [data-turbo-method])"
+_NOT_TO_FOLLOW = "a[rel*=nofollow i], a[data-method], a[data-turbo-method]"
 _REMEMBERED = 50_000
 
 
@@ -18,14 +18,15 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
     hrefs: list[str] = _HREFS(document)  # type: ignore[assignment]
     if barred:
         hrefs = [a.attr("href") or "" for a in document.select(f"a:not({_NOT_TO_FOLLOW})")]
-    followable = _resolve_all(base, hrefs + others)
+    followable = resolve_all(base, hrefs + others)
     if not barred:
         return list(followable), []
-    nofollow = [link for link in _resolve_all(base, barred) if link not in followable]
+    nofollow = [link for link in resolve_all(base, barred) if link not in followable]
     return list(followable), nofollow
 
 
-def _resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
+def resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
+    """The distinct web addresses, in order, as keys. Jumps within the page are left out."""
     known = _rooted_links(urls.origin(base))
     links = list(map(known.get, hrefs))
     if not all(links):
