@@ -64,3 +64,9 @@ def schema(index=False):
     )
     text = f'<schema xmlns="http://www.w3.org/2001/XMLSchema">{imports}</schema>'
     return etree.XMLSchema(etree.fromstring(text, parser))
+
+
+def snapshot(folder=".", times=True):
+    """Each file's bytes and mtime."""
+    found = (path for path in Path(folder).iterdir() if path.is_file())
+    return {path.name: (path.read_bytes(), times and path.stat().st_mtime_ns) for path in found}

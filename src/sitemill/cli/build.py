@@ -117,8 +117,9 @@ def _submit(reports: list["Report"], settings: dict[str, Any], *, quiet: bool) -
         if report.dry_run:
             say("Nothing is submitted in a dry run. `sitemill submit --dry-run` shows what waits.")
             continue
+        settings |= {"state": report.state, "force": False}
         try:
-            result = sitemill.submit(**dict(settings, state=report.state, force=False))
+            result = sitemill.submit(**settings)
         except SitemillError as error:
             say(f"Error: {error}", "red")
             all_ok = False

@@ -89,7 +89,7 @@ def id_after(state: State, section: str, start: int, count: int) -> int:
     return int(state.db.execute(query, (start, _END, section, count - 1)).fetchone()[0])
 
 
-def adopt_file(state: State, name: str, section: str, lastmod: str | None, batch: Batch) -> None:
+def adopt_file(state: State, file: File, batch: Batch) -> None:
     """Takes in a published file of which the state knows nothing."""
     (first_id,) = state.db.execute("SELECT coalesce(max(id), 0) + 1 FROM url").fetchone()
     columns = {
@@ -98,8 +98,9 @@ def adopt_file(state: State, name: str, section: str, lastmod: str | None, batch
         "changefreq": batch.changefreq,
         "priority": batch.priority,
         "extras": list(map(encode_extras, batch.extras)),
-        "section": [section] * len(batch),
+        "section": [file.section] * len(batch),
     }
     insert_columns(state, "url", columns)
-    file = File(name, section, first_id, len(batch), lastmod)
-    state.db.execute("REPLACE INTO file VALUES (?, ?, ?, ?, ?, ?, ?)", file)
+    state.db.execute(
+        "REPLACE INTO file VALUES (?, ?, ?, ?, ?, ?, ?)", file._replace(first_id=first_id)
+    )

@@ -62,7 +62,7 @@ class _Writer:
             body = b"".join(part)
             self._publication.add_urlset(name, body)
             digest, before = xxh3_64_hexdigest(body), self._stored.get((span.section, number))
-            if before and (digest == before.digest or name not in self._publication.written):
+            if before and digest == before.digest:
                 lastmod = before.lastmod
             else:
                 lastmod = self._now or sitemap_writer.latest_lastmod(body)

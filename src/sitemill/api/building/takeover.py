@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sitemill.inventory.files import adopt_file
+from xxhash import xxh3_64_hexdigest
+
+from sitemill.formats.sitemap_writer import url_lines
+from sitemill.inventory.files import File, adopt_file
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
@@ -21,7 +24,10 @@ def adopt_own_sitemap(state: State, target: Target) -> None:
     if is_ours(ENTRY, target.read(ENTRY)):
         with state.transaction():
             for name, lastmod, batch in _published(target):
-                adopt_file(state, name, place_of(name)[0], lastmod, batch)
+                digest = xxh3_64_hexdigest(b"".join(url_lines(batch)))
+                adopt_file(
+                    state, File(name, place_of(name)[0], 0, len(batch), lastmod, digest), batch
+                )
 
 
 def count_foreign_urls(target: Target, base_url: str) -> int:
