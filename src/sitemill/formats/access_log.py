@@ -77,7 +77,7 @@ def read_log(path: Path) -> Iterator[LogBatch]:
             lines = list(group)
             if not is_comment:
                 rows = parse(lines)
-                yield LogBatch(*zip(*rows, strict=True), junk=len(lines) - len(rows))  # type: ignore[misc]
+                yield LogBatch(*zip(*rows, strict=True), junk=len(lines) - len(rows))  # type: ignore[arg-type, misc]
             elif headers := [line for line in lines if line.startswith("#Fields:")]:
                 parse = _extended(headers[-1].lower().split()[1:])
 

@@ -1,5 +1,6 @@
 """One page of an RSS or Atom feed: its links, their dates, and the way to older pages."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,6 +11,9 @@ from sitemill.model.entry import Batch
 
 _ROOTS = "rss", "feed", "rdf"
 _DATES = "updated", "modified", "pubdate", "date", "published", "issued"
+_PASSWORD = re.compile(
+    r"<form [^<>]*action=postpass|^There is no excerpt because this is a protected post"
+)
 
 
 class FeedPage(Struct):
@@ -23,7 +27,7 @@ class FeedPage(Struct):
     home: str | None = None  # the site that the feed belongs to
     generator: str = ""
     total: int | None = None  # of all pages (OpenSearch)
-    start: int = 1  # the first entry's place among them
+    protected: frozenset[str] = frozenset()  # links of posts that ask for a password
     complete: bool = False  # the feed says that it has no other pages
     cut_short: bool = False
 
@@ -63,7 +67,7 @@ def parse_feed(text: str, url: str | None = None) -> FeedPage:
         home=home,
         generator=channel.value("generator") or "",
         total=_number(channel.value("totalresults")),
-        start=_number(channel.value("startindex")) or 1,
+        protected=frozenset(loc for loc, entry in linked if _asks_for_password(entry)),
         complete=any(channel.all("complete")),
         cut_short=not root.closed,
     )
@@ -87,6 +91,11 @@ def _page_link(parent: Element, base: str | None) -> str | None:
 def _entry_link(entry: Element, base: str | None) -> str | None:
     guid = entry.value("guid") or ""
     return _page_link(entry, base) or (guid if guid.startswith(("http://", "https://")) else None)
+
+
+def _asks_for_password(entry: Element) -> bool:
+    """WordPress puts such posts in its feed, with its form or its notice for the text."""
+    return any(_PASSWORD.search(child.text) for child in entry.children)
 
 
 def _base(element: Element, outer: str | None) -> str | None:

@@ -13,11 +13,11 @@ class Record(Struct, frozen=True):
     deleted: bool
     links: list[str]
     title: str | None
-    line: int
 
 
 class OaiPage(Struct):
     records: list[Record]
+    endpoint: str | None = None  # as the repository names itself
     token: str | None = None  # asks for the next page
     error: str | None = None  # "no records" is not one
     cut_short: bool = False
@@ -42,7 +42,8 @@ def parse_oai(text: str) -> OaiPage:
         for item in listing.children
         if item.closed and (header := item if item.local_name == "header" else item.find("header"))
     ]
-    return OaiPage(records, listing.value("resumptiontoken"), cut_short=not root.closed)
+    token = listing.value("resumptiontoken")
+    return OaiPage(records, root.value("request"), token, cut_short=not root.closed)
 
 
 def _record(header: Element, item: Element) -> Record:
@@ -54,5 +55,4 @@ def _record(header: Element, item: Element) -> Record:
         header.attributes.get("status") == "deleted",
         [text for text in identifiers if text.startswith(("http://", "https://"))],
         core.value("title"),
-        header.line,
     )

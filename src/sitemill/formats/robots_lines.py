@@ -116,7 +116,9 @@ def _unread(number: int, text: str, name: str, field: str | None, guess: bool) -
         message = f"{ignored}, which is misspelled."
         return Problem("typo", number, message, f"Write `{near[0].capitalize()}:`.")
     fix = "Remove the line, or start it with # to make it a comment."
-    if name in ("noindex", "nofollow"):
+    if name in ("http", "https"):
+        fix = "If it is a sitemap, put `Sitemap:` before it."
+    elif name in ("noindex", "nofollow"):
         fix = f'Put <meta name="robots" content="{name}"> in the page instead.'
     return Problem("unknown-field", number, f"{ignored}, which is no robots.txt rule.", fix)
 
