@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from heapq import heappop, heappush
 from itertools import count, islice
 from typing import Self
@@ -13,15 +14,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sitemill.model.settings import Settings
-from sitemill.model.urls import normalize, origin, redact, resolve
+from sitemill.model.urls import normalize, origin, redact
 from sitemill.net.access import Access, login
-from sitemill.net.messages import Request, Response
+from sitemill.net.messages import REDIRECTS, Request, Response
 from sitemill.net.pace import CEILING, Pace, retry_after
 from sitemill.net.transfer import Transfer, check_settings
 
 MAX_REDIRECTS = 10
 BACKOFF = 0.25  # seconds before the first retry; each further one waits three times as long
-REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _PASSING = frozenset({408, 429, 500, 502, 503, 504})
 _LASTING = frozenset({pycurl.E_PEER_FAILED_VERIFICATION, pycurl.E_SSL_CACERT_BADFILE})
 _ALL_HOSTS = 32  # requests at once
@@ -61,6 +61,7 @@ class Client:
         self._serial = count()
         self._active: dict[pycurl.Curl, tuple[Transfer, _Job, _Host]] = {}
         self._spare: list[Transfer] = []
+        self._reroute: Callable[[str], str | None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -96,8 +97,21 @@ class Client:
             yield done.popleft()
 
     def pace(self, url: str) -> Pace:
-        """The pace of a normalized URL's host. Set its `delay` to obey a Crawl-delay."""
+        """The pace of a normalized URL's host."""
         return self._host(origin(url)).pace
+
+    def adopt(self, access: Access, url: str, pace: Pace) -> None:
+        """Takes over another client's rules, and a share of its pace for one host."""
+        self.access, self._host(origin(url)).pace = access, pace
+
+    @contextmanager
+    def rerouted(self, reroute: Callable[[str], str | None]) -> Iterator[None]:
+        """Meanwhile, each URL is fetched where `reroute` says, or not at all."""
+        self._reroute = reroute
+        try:
+            yield
+        finally:
+            self._reroute = None
 
     def start(
         self, request: Request | str, deliver: Callable[[Response], object], *, urgent: bool = False
@@ -144,6 +158,11 @@ class Client:
         return self._hosts[site]
 
     def _enqueue(self, job: _Job, urgent: bool) -> None:
+        if self._reroute:
+            if (url := self._reroute(job.url)) is None:
+                job.deliver(Response(job.request, job.url, failure="it is off limits"))
+                return
+            job.url = url
         host = self._host(origin(job.url))
         if host.pin is None or job.hops:
             self.access.begin(job.first)
@@ -231,7 +250,7 @@ class Client:
             heappush(self._resting, (now + wait, next(self._serial), job))
 
     def _follow(self, job: _Job, response: Response) -> None:
-        target = location(response)
+        target = response.location
         if target is None or job.hops == MAX_REDIRECTS:
             failure = "its redirects never end" if target else "it redirects to no http(s) address"
             job.deliver(Response(job.request, job.url, failure=failure))
@@ -245,12 +264,6 @@ class Client:
             job.sent = replace(job.sent, headers={})
         job.url, job.hops = target, job.hops + 1
         self._enqueue(job, urgent=True)
-
-
-def location(response: Response) -> str | None:
-    """Where a redirect leads."""
-    target = response.headers.get("location")
-    return resolve(response.url, target.partition("\n")[0]) if target else None
 
 
 def _pin(site: str, addresses: list[str]) -> str:

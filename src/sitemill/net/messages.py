@@ -5,6 +5,9 @@ from http import HTTPStatus
 from msgspec import Struct
 
 from sitemill.model.settings import MAX_BYTES
+from sitemill.model.urls import resolve
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
 class Request(Struct):
@@ -40,6 +43,12 @@ class Response(Struct):
             return self.failure or f"HTTP {self.status} {HTTPStatus(self.status).phrase}"
         except ValueError:
             return f"HTTP {self.status}"
+
+    @property
+    def location(self) -> str | None:
+        """Where a redirect leads."""
+        target = self.headers.get("location")
+        return resolve(self.url, target.partition("\n")[0]) if target else None
 
     @property
     def media_type(self) -> str:

@@ -20,14 +20,20 @@ class Pace:
         self._limit = float(fixed or START)
         self._gap = 0.0  # between requests, learnt from being throttled
         self._latency = self._usual = 0.0
-        self._throttled_at = 0.0
+        self._began = self._throttled_at = 0.0
 
     @property
     def limit(self) -> int:
         return 1 if self.delay else int(self._limit)
 
+    def slow_to(self, delay: float) -> None:
+        """Obeys a Crawl-delay, counted from the last request."""
+        self.delay = delay
+        self.opens_at = max(self.opens_at, self._began + delay)
+
     def begin(self, now: float) -> None:
         self.active += 1
+        self._began = now
         self.opens_at = now + max(self.delay, self._gap)
 
     def answered(self, seconds: float) -> None:
@@ -53,6 +59,28 @@ class Pace:
             self._throttled_at = now
             self._limit = max(1.0, self._limit / 2)
             self._gap = min(2.0, max(0.02, self._gap * 2))
+
+    def share(self, lanes: int) -> "Pace":
+        """A part of this pace, for a batch that is fetched elsewhere."""
+        part = Pace(lanes)
+        part._adapts, part.delay, part._gap = self._adapts, self.delay, self._gap
+        part._usual = self._usual
+        return part
+
+    def shift(self, seconds: float) -> None:
+        """Moves its times from one machine's clock to another's."""
+        self.opens_at += seconds
+        self.closed_until += seconds
+
+    def merge(self, part: "Pace", requests: int) -> None:
+        """Learns from how a share has fared."""
+        self.opens_at = max(self.opens_at, part.opens_at)
+        self._gap = part._gap
+        if part._throttled_at:
+            self._limit = max(1.0, self._limit / 2)
+        else:
+            for _ in range(requests):
+                self.answered(part._latency)
 
 
 def retry_after(value: str) -> float | None:

@@ -1,0 +1,96 @@
+"""Crawls a site into the inventory."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from itertools import islice
+
+from xxhash import xxh3_64_hexdigest
+
+from sitemill.crawl.arrival import Arrival, arrive
+from sitemill.crawl.driver import Driver
+from sitemill.crawl.examiner import MAX_PAGE, Examiner
+from sitemill.crawl.leads import sitemap_leads
+from sitemill.crawl.pulse import Pulse
+from sitemill.crawl.screen import Screen
+from sitemill.crawl.soft404 import MADE_UP, not_found_page
+from sitemill.crawl.visitors import choose_visitor
+from sitemill.crawl.walk import Walk
+from sitemill.inventory.frontier import Frontier
+from sitemill.inventory.pages import Pages
+from sitemill.inventory.state import State
+from sitemill.model.context import Context
+from sitemill.model.entry import BATCH_SIZE
+from sitemill.model.urls import normalize
+from sitemill.net.client import Client
+from sitemill.net.messages import Request
+from sitemill.page.analysis import Analyzer
+
+
+def crawl_site(
+    state: State,
+    source_id: int,
+    start: str,
+    context: Context,
+    *,
+    leads: Iterable[str] | None = None,
+    detail: bool = False,
+) -> str:
+    """Crawls from `start`, going on where a killed crawl stopped. Returns the public base URL.
+
+    With `leads` it fetches only those and the pages it knows, and follows no links.
+    """
+    settings, follows = context.settings, leads is None
+    analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
+    with Client(settings, home=start) as client:
+        arrival = arrive(client, start, context, analyzer, needs_start=follows)
+        site = arrival.site
+        crawl = _identity(arrival, context, analyzer)
+        frontier = Frontier(state, source_id, crawl, context.now.timestamp())
+        screen = Screen(site, arrival.robots, settings)
+        walk = Walk(site, screen, frontier, pages, analyzer.extractor, settings.max_depth, follows)
+        examiner = Examiner(site, analyzer, context.now)
+        with closing(choose_visitor(client, examiner, arrival, settings)) as visitor:
+            if not screen.unfetched(made_up := site.base + MADE_UP):
+                probe = Request(site.address(made_up), retries=0, max_bytes=MAX_PAGE)
+                with client.rerouted(lambda url: url if url.startswith(site.root) else None):
+                    answer = visitor.probe(probe)
+                examiner.not_found = not_found_page(answer, arrival.start, analyzer)
+            longest_wait = settings.timeout + client.pace(site.root).delay
+            pulse = Pulse(visitor, arrival.response.url, longest_wait)
+            driver = Driver(walk, visitor, pulse, context)
+            if leads is not None:
+                _add(walk, filter(None, map(normalize, leads)), vouched=False)
+            else:
+                walk.begin_at(arrival.start)
+            # Links come first, so that a page's depth is its distance from the start.
+            if driver.run() and follows and settings.max_depth is None:
+                for sitemap, dates in sitemap_leads(arrival, context, client):
+                    walk.add_leads(dates, sitemap)
+                    with state.transaction():
+                        frontier.hint((loc, date) for loc, date in dates.items() if date)
+            if driver.run() and settings.max_depth is None:
+                _add(walk, pages.locs(), vouched=True)
+            complete = driver.run()
+    driver.report(site.base)
+    with state.transaction():
+        rules = b"" if screen.is_curtained else arrival.robots.raw
+        state.set("robots", rules.decode("utf-8", "replace"))
+        pages.settle(walk.observations, context, complete=complete and follows)
+        frontier.forget()
+    return site.base
+
+
+def _add(walk: Walk, locs: Iterable[str], *, vouched: bool) -> None:
+    remaining = iter(locs)
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        walk.add_leads(batch, "", vouched=vouched)
+
+
+def _identity(arrival: Arrival, context: Context, analyzer: Analyzer) -> str:
+    """Differs when the visits of an earlier crawl would not be this one's."""
+    settings = context.settings
+    patterns = settings.include, settings.exclude, settings.rules
+    limits = settings.max_depth, settings.max_pages, settings.user_agent
+    return xxh3_64_hexdigest(
+        repr((arrival.site, arrival.robots.raw, analyzer.extractor, patterns, limits)).encode()
+    )

@@ -1,0 +1,78 @@
+"""Keeps a visitor busy until the queue is empty, the limit is reached or the server dies."""
+
+from sitemill.crawl.examiner import Visit
+from sitemill.crawl.pulse import Pulse
+from sitemill.crawl.visitors import Visitor
+from sitemill.crawl.walk import Walk
+from sitemill.model.context import Context
+from sitemill.model.errors import SourceError
+from sitemill.model.reason import Reason
+
+_TOLERATED = 0.05  # the share of pages that may fail before the result counts as partial
+
+
+class Driver:
+    def __init__(self, walk: Walk, visitor: Visitor, pulse: Pulse, context: Context) -> None:
+        self._walk, self._visitor, self._pulse = walk, visitor, pulse
+        self._settings, self._notes = context.settings, context.notes
+        self._outage: str | None = None
+
+    def run(self) -> bool:
+        """Works off the queue, and tells whether it came to its end."""
+        walk, visitor = self._walk, self._visitor
+        while walk.replay():
+            self._notes.progress("resuming", walk.visited, walk.size)
+        self._pulse.reset()
+        while not self._outage and (walk.open or self._allowance()):
+            if room := min(visitor.room(), self._allowance()):
+                visitor.add(walk.requests(room))
+            visits = visitor.collect()
+            self._outage = self._pulse.failure(visits, last=walk.visited + len(visits) == walk.size)
+            if visits:
+                walk.take_in(_distrusted(visits) if self._outage else visits)
+                self._notes.progress("crawling", walk.visited, walk.size)
+        return not self._outage and walk.visited == walk.size
+
+    def _allowance(self) -> int:
+        walk, limit = self._walk, self._settings.max_pages
+        waiting = walk.size - walk.visited - walk.open
+        return waiting if limit is None else max(0, min(waiting, limit - walk.pages - walk.open))
+
+    def report(self, base: str) -> None:
+        """Says what the crawl left out. Raises SourceError if it saw only an empty shell."""
+        walk, notes = self._walk, self._notes
+        if walk.shells and not self._settings.render:
+            remedy = "Add --render to run it in Chromium."
+            if walk.shells == walk.pages == 1:
+                raise SourceError(f"{base} is empty until its JavaScript runs. {remedy}")
+            notes.warn(f"{walk.shells:,} pages are empty until their JavaScript runs. {remedy}")
+        for pattern in walk.cuts:
+            notes.warn(
+                f"Stopped following {pattern}: it goes on and on with nothing new.",
+                "endless patterns",
+            )
+        left, unknown = walk.size - walk.visited, walk.unknown.total()
+        if self._outage:
+            notes.fail(
+                f"{base} stopped answering ({self._outage}), so the crawl ended with "
+                f"{left + unknown:,} URLs unseen. They keep their entries and dates. "
+                "Run again when the site is back."
+            )
+            return
+        if left:
+            notes.warn(f"Stopped at --max-pages {walk.pages:,}, with {left:,} URLs not fetched.")
+        if unknown:
+            say = notes.fail if unknown > _TOLERATED * walk.visited else notes.warn
+            say(
+                f"{unknown:,} of {walk.visited:,} URLs gave no usable answer, such as "
+                f"{walk.first_unknown} ({next(iter(walk.unknown))}). "
+                "Those that were listed keep their entries and dates."
+            )
+
+
+def _distrusted(visits: list[Visit]) -> list[Visit]:
+    """A server that refuses even the start page has banned us; that says nothing of its pages."""
+    for visit in visits:
+        if visit.observation.reason is Reason.REFUSED:
+            visit.observation.reason = Reason.UNKNOWN
+    return visits

@@ -1,0 +1,44 @@
+"""The site's existing sitemaps, which lead to pages that nothing links to."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from sitemill.crawl.arrival import Arrival
+from sitemill.crawl.screen import agent_of
+from sitemill.model import urls
+from sitemill.model.context import Context
+from sitemill.model.dates import w3c
+from sitemill.model.errors import IncompleteError, SourceError
+from sitemill.model.notes import Notes
+from sitemill.net.client import Client
+from sitemill.sources.sitemap import walk
+
+
+def sitemap_leads(
+    arrival: Arrival, context: Context, client: Client
+) -> Iterator[tuple[str, dict[str, str | None]]]:
+    """Batches of URLs with their dates, each with the sitemap that names them."""
+    site, agent = arrival.site, agent_of(context.settings)
+
+    def reroute(url: str) -> str | None:
+        """A staging site's sitemaps are read from there, whichever host they name."""
+        url = site.address(url)
+        if urls.origin(url) == urls.origin(site.root):
+            return url if arrival.robots.allows(url, agent) else None
+        return None if urls.is_local(site.root) else url
+
+    named = {f"{site.base}sitemap.xml", *map(site.public, arrival.robots.sitemaps)}
+    quiet = replace(context, notes=Notes(context.notes.progress))  # its faults are not this run's
+    with client.rerouted(reroute), suppress(SourceError, IncompleteError):
+        for batch in walk(sorted(named), quiet, client):
+            found = zip(map(urls.normalize, batch.loc), batch.filled(batch.lastmod), strict=True)
+            yield site.public(batch.origin), {site.public(u): _date(d) for u, d in found if u}
+
+
+def _date(value: object) -> str | None:
+    try:
+        return w3c(value) if value else None
+    except (ValueError, OverflowError):
+        return None

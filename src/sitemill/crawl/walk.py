@@ -1,0 +1,195 @@
+"""The order of a crawl: breadth first, and the same in every run.
+
+Answers are taken in strictly in the order of the queue, however they arrive. So depths, linking
+pages and cuts never depend on timing, and replaying the journal restores a killed crawl exactly.
+"""
+
+import time
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import msgpack
+
+from sitemill.crawl import traps
+from sitemill.crawl.examiner import Visit, page_request
+from sitemill.crawl.screen import Objection, Screen
+from sitemill.crawl.site import Site
+from sitemill.model.observation import Memory, Observation, unpack_links
+from sitemill.model.reason import Reason
+from sitemill.net.messages import Request
+
+if TYPE_CHECKING:
+    from sitemill.inventory.frontier import Frontier
+
+_decode = msgpack.Decoder(list[Visit]).decode
+
+
+class Walk:
+    """Says what to fetch next, and takes in what came of it."""
+
+    def __init__(
+        self,
+        site: Site,
+        screen: Screen,
+        frontier: "Frontier",
+        memory: Memory,
+        extractor: int,
+        max_depth: int | None,
+        follows: bool,
+    ) -> None:
+        self._site, self._screen, self._frontier, self._memory = site, screen, frontier, memory
+        self._extractor, self._max_depth, self._follows = extractor, max_depth, follows
+        self._traps = traps.Traps()
+        self._asked: deque[tuple[str, str, int, int, Observation | None]] = deque()
+        self._replayed: int | None = 0  # the journal's last batch, until it is used up
+        self.visited = self.pages = self.shells = 0
+        self.cuts: Counter[str] = Counter()
+        self.unknown: Counter[str] = Counter()  # by cause
+        self.first_unknown = ""
+
+    @property
+    def open(self) -> int:
+        """Requests that were handed out and not yet taken in."""
+        return len(self._asked)
+
+    @property
+    def size(self) -> int:
+        return self._frontier.size
+
+    def begin_at(self, loc: str) -> None:
+        self._frontier.add([loc], "", 0, 0)
+
+    def add_leads(self, locs: Iterable[str], found_on: str, *, vouched: bool = True) -> None:
+        """Queues URLs that no link has led to. One that brings nothing new leads no further."""
+        new = self._frontier.unqueued(self._site.own(list(locs)))
+        with self._frontier.together():
+            self._queue(new, found_on, 1, None, vouched)
+
+    def requests(self, count: int) -> list[Request]:
+        rows = self._frontier.take(count)
+        known = self._memory.recall([row[0] for row in rows])
+        requests = []
+        for row in rows:
+            before = known.get(row[0])
+            self._asked.append((*row, before))
+            conditions = self._conditions(before) if before else None
+            requests.append(page_request(self._site.address(row[0]), conditions))
+        return requests
+
+    def _conditions(self, before: Observation) -> dict[str, str] | None:
+        """Only for a listable page: a header that barred another may have gone since."""
+        facts = before.facts
+        if before.reason or not facts or facts.extractor != self._extractor or facts.noindex:
+            return None
+        if before.etag:
+            return {"If-None-Match": before.etag}
+        return {"If-Modified-Since": before.last_modified} if before.last_modified else None
+
+    def take_in(self, visits: list[Visit]) -> None:
+        with self._frontier.together():
+            for visit in visits:
+                self._take_in(visit)
+            self._frontier.record(msgpack.encode(visits), time.time())
+
+    def replay(self) -> bool:
+        """Takes in the next batch of a killed crawl, if it is the one that the queue calls for."""
+        frontier = self._frontier
+        if self._replayed is None or frontier.taken == frontier.size:
+            return False
+        if batch := frontier.recorded(self._replayed):
+            visits = _decode(batch[1])
+            self.requests(len(visits))
+            if [row[0] for row in self._asked] == [visit.observation.loc for visit in visits]:
+                with frontier.together():
+                    for visit in visits:
+                        self._take_in(visit)
+                self._replayed = batch[0]
+                return True
+            frontier.taken -= len(self._asked)
+            self._asked.clear()
+        self._end_replay()
+        return False
+
+    def _end_replay(self) -> None:
+        if self._replayed is not None:
+            self._frontier.forget(self._replayed)
+            self._replayed = None
+
+    def _take_in(self, visit: Visit) -> None:
+        seen = visit.observation
+        seen.loc, seen.found_on, seen.depth, strain, before = self._asked.popleft()
+        self.visited += 1
+        if seen.reason is Reason.UNKNOWN:
+            self.unknown[seen.detail] += 1
+            self.first_unknown = self.first_unknown or seen.loc
+        stands = before if before and (seen.unchanged or seen.reason is Reason.UNKNOWN) else seen
+        if stands.reason is Reason.REDIRECT and self._follows:
+            target = self._frontier.unmet(self._site.own([stands.detail]))
+            self._queue(target, seen.found_on or seen.loc, seen.depth, strain + traps.REDIRECT)
+        if (facts := stands.facts) is None:
+            return
+        if not seen.reason:
+            seen.reason, seen.detail = self._screen.unlisted(seen.loc) or (None, "")
+            self.pages += not seen.reason
+            self.shells += facts.shell
+        if self._follows:
+            self._follow(seen, stands, strain)
+            for link in self._frontier.unmet(visit.nofollow):
+                objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
+                self._pass_over(link, objection, seen.loc, seen.depth + 1)
+
+    def _follow(self, seen: Observation, stands: Observation, strain: int) -> None:
+        facts = stands.facts
+        assert facts
+        new = self._frontier.unmet(unpack_links(stands.links))
+        strain = self._traps.strain(seen.loc, facts, strain, new)
+        if facts.refresh or facts.canonical not in (None, seen.loc):
+            named = self._site.own([url for url in (facts.refresh, facts.canonical) if url])
+            self._queue(self._frontier.unmet(named), seen.loc, seen.depth, strain)
+        if new:
+            self._queue(new, seen.loc, seen.depth + 1, strain)
+
+    def _queue(
+        self, locs: list[str], found_on: str, depth: int, strain: int | None, vouched: bool = False
+    ) -> None:
+        """`strain` is None for leads."""
+        wanted = []
+        for loc in locs:
+            objection = self._screen.unfetched(loc, vouched=vouched)
+            if not objection and strain is not None:
+                if self._max_depth is not None and depth > self._max_depth:
+                    objection = Reason.TOO_DEEP, ""
+                elif strain >= traps.LIMIT:
+                    objection = Reason.TRAP, self._traps.cut(loc)
+            if objection:
+                self._pass_over(loc, objection, found_on, depth)
+            else:
+                wanted.append(loc)
+        self._frontier.add(wanted, found_on, depth, traps.LIMIT // 2 if strain is None else strain)
+
+    def _pass_over(self, loc: str, objection: Objection, found_on: str, depth: int) -> None:
+        reason, detail = objection
+        if reason is Reason.TRAP:
+            self.cuts[detail] += 1
+        self._frontier.pass_over(
+            Observation(loc, reason, detail, found_on=found_on, depth=depth),
+            for_good=reason not in (Reason.NOFOLLOW, Reason.TOO_DEEP, Reason.TRAP),
+        )
+
+    def observations(self) -> Iterator[Observation]:
+        """Every URL that the crawl met, once."""
+        self._end_replay()
+        empty_dates, number, done = self._traps.empty_dates(), 0, 0
+        while batch := self._frontier.recorded(number):
+            number, visits = batch[0], _decode(batch[1])
+            hints = self._frontier.hints(done, len(visits))
+            done += len(visits)
+            for visit in visits:
+                seen = visit.observation
+                if hints and seen.facts:
+                    seen.stamped = hints.get(seen.loc, seen.stamped)
+                if seen.loc in empty_dates and not seen.reason:
+                    seen.reason, seen.detail = Reason.TRAP, empty_dates[seen.loc]
+                yield seen
+        yield from self._frontier.unvisited(done)

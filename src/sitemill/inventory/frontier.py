@@ -1,0 +1,121 @@
+"""A crawl's queue and its journal, both on disk."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+
+from msgspec import json
+
+from sitemill.inventory.state import State
+from sitemill.model.observation import Observation
+from sitemill.model.reason import Reason
+
+_IN_MEMORY = 120_000_000  # bytes of URLs that are known without asking the disk
+_OVERHEAD = 70  # bytes that each costs besides its text
+_RESUMABLE = 86_400  # seconds since its last visit
+
+# The queue is rebuilt from the journal, so it need not outlive the process.
+_TABLES = {
+    "queue": "(id INTEGER PRIMARY KEY, loc TEXT UNIQUE, found_on, depth, strain)",
+    "passed": "(loc TEXT PRIMARY KEY, reason, detail, found_on, depth) WITHOUT ROWID",
+    "hint": "(loc TEXT PRIMARY KEY, lastmod) WITHOUT ROWID",
+}
+
+
+class Frontier:
+    """Hands out each URL once, in the order in which they were found."""
+
+    def __init__(self, state: State, source_id: int, crawl: str, now: float) -> None:
+        self._state, self._db = state, state.db
+        self._source, self._crawl = source_id, crawl
+        self._met: set[str] = set()
+        self._room = _IN_MEMORY
+        self.size = self.taken = 0
+        for name, columns in _TABLES.items():
+            self._db.execute(f"DROP TABLE IF EXISTS temp.{name}")
+            self._db.execute(f"CREATE TEMP TABLE {name} {columns}")
+        self._db.execute(
+            """DELETE FROM journal WHERE source = ?1 AND (crawl != ?2
+                   OR (SELECT max(at) FROM journal WHERE source = ?1) < ?3)""",
+            (source_id, crawl, now - _RESUMABLE),
+        )
+
+    def together(self) -> AbstractContextManager[None]:
+        return self._state.transaction()
+
+    def unmet(self, links: list[str]) -> list[str]:
+        """Those that are neither queued nor known to be ruled out."""
+        if self._met.issuperset(links):
+            return []
+        new = [link for link in links if link not in self._met]
+        return new if self._room > 0 else self.unqueued(new)
+
+    def unqueued(self, locs: list[str]) -> list[str]:
+        query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT loc FROM queue)"
+        return [loc for (loc,) in self._db.execute(query, (json.encode(locs).decode(),))]
+
+    def add(self, locs: list[str], found_on: str, depth: int, strain: int) -> None:
+        self.size += self._db.executemany(
+            "INSERT OR IGNORE INTO queue VALUES (NULL, ?, ?, ?, ?)",
+            [(loc, found_on, depth, strain) for loc in locs],
+        ).rowcount
+        self._remember(locs)
+
+    def pass_over(self, seen: Observation, *, for_good: bool) -> None:
+        """Notes a URL that is not fetched. Unless `for_good`, another link may yet queue it."""
+        self._db.execute(
+            "INSERT OR IGNORE INTO passed VALUES (?, ?, ?, ?, ?)",
+            (seen.loc, seen.reason, seen.detail, seen.found_on, seen.depth),
+        )
+        if for_good:
+            self._remember([seen.loc])
+
+    def _remember(self, locs: list[str]) -> None:
+        if self._room > 0:
+            self._met.update(locs)
+            self._room -= sum(map(len, locs)) + _OVERHEAD * len(locs)
+
+    def take(self, count: int) -> list[tuple[str, str, int, int]]:
+        """The next URLs, each with the page it was found on, its depth and its strain."""
+        rows = self._db.execute(
+            "SELECT loc, found_on, depth, strain FROM queue WHERE id > ? ORDER BY id LIMIT ?",
+            (self.taken, count),
+        ).fetchall()
+        self.taken += len(rows)
+        return rows
+
+    def hint(self, dates: Iterable[tuple[str, str]]) -> None:
+        """Keeps the dates that a discovered sitemap gives."""
+        self._db.executemany("INSERT OR IGNORE INTO hint VALUES (?, ?)", dates)
+
+    def hints(self, after: int, count: int) -> dict[str, str]:
+        """Those dates, for a stretch of the queue."""
+        query = "SELECT loc, lastmod FROM queue JOIN hint USING (loc) WHERE id > ? AND id <= ?"
+        return dict(self._db.execute(query, (after, after + count)))
+
+    def unvisited(self, visited: int) -> Iterator[Observation]:
+        """The rest of the queue, and all that was passed over."""
+        self._met.clear()
+        self._room = 0
+        rows = self._db.execute(
+            """SELECT loc, ?, '', found_on, depth FROM queue WHERE id > ? UNION ALL
+               SELECT * FROM passed WHERE loc NOT IN (SELECT loc FROM queue)""",
+            (Reason.NOT_REACHED, visited),
+        )
+        for loc, reason, detail, found_on, depth in rows:
+            yield Observation(loc, Reason(reason), detail, found_on=found_on, depth=depth)
+
+    def record(self, visits: bytes, now: float) -> None:
+        self._db.execute(
+            "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?)",
+            (self._source, self._crawl, now, visits),
+        )
+
+    def recorded(self, after: int) -> tuple[int, bytes] | None:
+        """The journal's next batch, with its number."""
+        query = "SELECT id, visits FROM journal WHERE id > ? AND source = ? ORDER BY id LIMIT 1"
+        row: tuple[int, bytes] | None = self._db.execute(query, (after, self._source)).fetchone()
+        return row
+
+    def forget(self, after: int = 0) -> None:
+        """Drops the journal beyond this batch."""
+        self._db.execute("DELETE FROM journal WHERE id > ? AND source = ?", (after, self._source))
