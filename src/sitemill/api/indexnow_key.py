@@ -9,21 +9,24 @@ from sitemill.inventory.state import State
 from sitemill.model.errors import SettingsError
 from sitemill.model.settings import Settings
 
+KEY_VARIABLE = "SITEMILL_INDEXNOW_KEY"
 _KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
 
 
 def key_file(state: State, settings: Settings) -> tuple[str, bytes] | None:
     """The key file's name and content, if IndexNow is set up. The name is a secret too."""
     key = known_key(state, settings) or (settings.indexnow and make_key(state))
+    if key and not os.environ.get(KEY_VARIABLE):
+        state.set("indexnow_key", key)  # one found in the output must outlive a cleaning of it
     return (f"{key}.txt", key.encode()) if key else None
 
 
 def known_key(state: State, settings: Settings) -> str | None:
     """The key of the environment, the one we made, or that of a key file in the output."""
-    if key := os.environ.get("SITEMILL_INDEXNOW_KEY", "").strip():
+    if key := os.environ.get(KEY_VARIABLE, "").strip():
         if not _KEY.fullmatch(key):
             raise SettingsError(
-                "SITEMILL_INDEXNOW_KEY must be 8 to 128 letters, digits or dashes. "
+                f"{KEY_VARIABLE} must be 8 to 128 letters, digits or dashes. "
                 "Correct it, or unset it to have a key made."
             )
         return key
