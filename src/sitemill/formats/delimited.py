@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from sitemill.formats.columns import HEAD, Layout, Part, find_header, find_layout, is_url, kind_of
@@ -149,7 +149,7 @@ class _Table:
             try:
                 for row in reader:
                     end = start + reader.line_num
-                    if end > at + 1 and self._has_rows(lines[at + 1 : end]):
+                    if end > at + 1 and sum(map(self._is_row, lines[at:end])) > 1:
                         break
                     yield at, row
                     if (at := end) == len(lines):
@@ -167,15 +167,10 @@ class _Table:
             yield lines[at] + "\n"
             at += 1
 
-    def _has_rows(self, lines: Sequence[str]) -> bool:
-        """Whether what would be the inside of a cell is more likely rows of the table."""
-        rows = (line.split(self.separator) for line in lines)
-        loc, width = self.layout.fields["loc"], self.layout.width
-        return (
-            any(len(row) == width and is_url(row[loc]) for row in rows)
-            and lines[0] != ""
-            and (len(lines[0].split(self.separator)) == width)
-        )
+    def _is_row(self, line: str) -> bool:
+        """Whether a line, quotes apart, is a whole row by itself."""
+        cells = line.split(self.separator)
+        return len(cells) >= self.layout.width and is_url(cells[self.layout.fields["loc"]])
 
     def _misquoted(self, line: str) -> list[str]:
         plain, quoted = line.split(self.separator), _cells(line[:_LONGEST_CELL], self.separator)

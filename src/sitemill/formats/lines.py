@@ -11,7 +11,7 @@ from sitemill.model.errors import SourceError
 LONGEST_LINE = 1 << 24
 _BLOCK = 1 << 18
 
-_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+(?=https?://|/)")
+_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+(?=<?https?://|/)")
 _COMMENT = re.compile(r"\s#(?:\s|$)")
 _NEXT_URL = re.compile(r"[,;]?\s+(?=https?://)")
 _ATTRIBUTE = re.compile(r"\s([A-Za-z_]+)=")

@@ -41,7 +41,7 @@ def from_records(records: Sequence[Any], line: Sequence[int] = ()) -> Part:
     """Dicts by column. Anything else stands for its URL."""
     if set(map(type, records)) != {dict}:
         records = [record if isinstance(record, dict) else {"loc": record} for record in records]
-    keys = [(*field, key) for key in set().union(*records) if (field := field_of(str(key)))]
+    keys = [(*match, key) for key in set().union(*records) if (match := field_of(str(key)))]
     columns: dict[str, Sequence[Any]] = {"loc": [None] * len(records)}
     for field, _, key in sorted(keys, key=lambda each: (-each[1], str(each[2]))):
         if field in columns:  # the better name comes later, and wins where a record has it

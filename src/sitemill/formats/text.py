@@ -1,6 +1,5 @@
 """Bytes to text. What cannot be decoded becomes U+FFFD."""
 
-import codecs
 import io
 from itertools import filterfalse
 from typing import IO, TextIO
@@ -33,8 +32,8 @@ def _sample(stream: IO[bytes]) -> bytes:
 
 def _known(encoding: str) -> str:
     try:
-        codecs.lookup(encoding)
-    except LookupError:
+        b"?".decode(encoding, "replace")
+    except (LookupError, ValueError):
         raise SettingsError(
             f"The encoding {encoding!r} is unknown. Set --encoding to one such as utf-8 or cp1252."
         ) from None

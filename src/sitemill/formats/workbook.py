@@ -17,17 +17,19 @@ def read_workbook(stream: IO[bytes], place: Place) -> Iterator[Part]:
 
     try:
         book = CalamineWorkbook.from_filelike(stream)
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (
-            (name, sheet, layout)
-            for name, sheet in zip(names, map(book.get_sheet_by_name, names), strict=True)
-            if (layout := find_layout(sheet.to_python(skip_empty_area=False, nrows=HEAD)))
-        )
-        if (found := next(sheets, None)) is None:
+        sheets = []
+        for each in book.sheets_metadata:
+            if each.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
+                if layout := find_layout(sheet.to_python(skip_empty_area=False, nrows=HEAD)):
+                    sheets.append((sheet, layout))
+        if not sheets:
             raise no_urls(place)
-        name, sheet, layout = found
-        for other, _, _ in sheets:
-            place.warn(None, f"Read the sheet {name!r} only. To list {other!r}, save it apart.")
+        sheet, layout = sheets[0]
+        for other, _ in sheets[1:]:
+            place.warn(
+                None, f"Read only the sheet {sheet.name!r}. Save {other.name!r} apart to list it."
+            )
         rows = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise SourceError(

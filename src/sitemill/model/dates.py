@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
-from typing import SupportsFloat
+from numbers import Number
 
 _ZONE = r"Z|[+-](?:0\d|1[0-3]):[0-5]\d|[+-]14:00"  # the schema allows no more than 14 hours
 _TIME = r"(?:[01]\d|2[0-3]):\d\d:\d\d"
@@ -14,7 +14,7 @@ _ISO = re.compile(
 ).fullmatch
 _VALID_ZONE = re.compile(_ZONE).fullmatch
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_COMPACT = re.compile(r"(\d{8})T?(\d\d)(\d\d)(\d\d)?(Z|[+-][\d:]+)?")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)T?(\d\d)(\d\d)(\d\d)?(Z|[+-][\d:]+)?")
 _CLOCK = re.compile(
     r"(?:(?<=\d)[T:_]|\bat )?(?<![\d+])(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,]\d+)?)?(?![\d:])\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*"
@@ -77,8 +77,8 @@ def _from_object(value: object, day_first: bool | None) -> str:
         return value.isoformat()
     elif isinstance(value, bytes):
         return w3c(value.decode("ascii"), day_first)
-    elif isinstance(value, SupportsFloat) and abs(value) < 1e20:  # type: ignore[arg-type]
-        return _from_number(float(value))
+    elif isinstance(value, int | float | Number):  # the first two are the quickest to tell
+        return _from_number(float(str(value)))
     raise ValueError(f"{value!r} is not a date")
 
 
@@ -109,8 +109,7 @@ def _from_text(value: str, day_first: bool | None) -> str:
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     if compact := _COMPACT.fullmatch(text):
-        day, hour, minute, second, zone = compact.groups("")
-        text = f"{day[:4]}-{day[4:6]}-{day[6:]} {hour}:{minute}:{second or '00'}{zone}"
+        text = "{}-{}-{} {}:{}:{:0>2}{}".format(*compact.groups(""))
     if _YEAR_FIRST.fullmatch(text) or not (clock := _CLOCK.search(text)):
         return _day(text, day_first).isoformat()
     day = _day(f"{text[: clock.start()]} {text[clock.end() :]}", day_first)

@@ -100,8 +100,7 @@ def _engine(url: URL, timeout: float) -> Engine:
                 f"There is no database file {path}. Write sqlite:///relative.db, "
                 "or sqlite:////absolute/path.db with four slashes."
             )
-        uri = f"{path.resolve().as_uri()}?mode=ro"
-        return sqlalchemy.create_engine("sqlite://", creator=lambda: sqlite3.connect(uri, uri=True))
+        return sqlalchemy.create_engine("sqlite://", creator=lambda: _sqlite(path))
     try:
         if driver not in _EXTRAS:
             return sqlalchemy.create_engine(url)
@@ -114,6 +113,15 @@ def _engine(url: URL, timeout: float) -> Engine:
             f"Cannot open {public_name(url)}: {_cause(error, url)}. "
             "Check the address, and install the SQLAlchemy driver for this database."
         ) from None
+
+
+def _sqlite(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    if sqlite3.sqlite_version_info < (3, 44):  # which brought CONCAT
+        connection.create_function(
+            "concat", -1, lambda *parts: "".join(str(p) for p in parts if p is not None)
+        )
+    return connection
 
 
 def _dates_as_text(connection: Any) -> None:

@@ -83,7 +83,8 @@ class _Order:
         return unsettled
 
     def settle(self, batch: Batch) -> Batch:
-        order = self.given or (next(iter(self.proofs)) if len(self.proofs) == 1 else None)
+        order: str | None = self.given
+        order = order or (next(iter(self.proofs)) if len(self.proofs) == 1 else None)
         dates = list(batch.lastmod)
         for row, _, _ in _numbers(batch):
             try:
