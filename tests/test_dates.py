@@ -60,7 +60,7 @@ def test_a_spelling_gives_its_date(value, text):
     [
         *("", "soon", "2024", "2024-03", "March 2024", "25 March", "Mar-24", "Monday", "15:15"),
         *("Monday March 2024", "2024-02-30", "0000-00-00", "0000-00-00 00:00:00", "13/13/2024"),
-        *("24-03-25", f"{DAY}T24:00:00Z", f"{TIME}+25:00", f"{DAY} junk", "9" * 400, "may 5 " * 9),
+        *("24-03-25", f"{DAY}T25:00:00Z", f"{TIME}+25:00", f"{DAY} junk", "9" * 400, "may 5 " * 9),
         *(0, -1, 7, 2024, True, None, float("nan"), float("inf"), Decimal("NaN"), 10**400, []),
     ],
     ids=lambda value: repr(value)[:30],

@@ -62,12 +62,12 @@ SAME = {
     "american": f'"Priority", "URL", "updated_at"\n"0.8", "{A}", "3/25/24"\n.5, {B}, 1/2/24\n',
     "titled": f"Pages, by date\nExported,2024-05-06\n\nPage,,Sitemap\n{CSV}\n  \n",
     "fenced": f"```csv\n{CSV}```\n",
-    "markdown": f"| url | date | priority |\n|---|\n| {A} | 2024-03-25 | 0.8 |\n| {B} | 2 Jan 2024 | 0.5 |",
+    "markdown": f"|url|date|prio|\n|---|\n| {A} | 2024-03-25 | 0.8 |\n| {B} | 2 Jan 2024 | 0.5 |",
     "best name": f"date,address,url,lastmod,prio\n0,Elm St,{A},45376,0.8\n0,Oak St,{B},45293,0.5",
     "no names": f"7\t2024-03-25\t{A}\t0.8\n8\t2024-01-02\t{B}\t0.5\n",
     "no names, paths": "/a,2024-03-25,0.8\n/café,2024-01-02,0.5\n",
     "slugs": "slug,lastmod,priority\na,2024-03-25,0.8\ncafé,2024-01-02,0.5\n",
-    "attributes": f"# a, b\n{A} lastmod=2024-03-25 priority=0,8\n\n{B} priority=.5\tlastmod=2024-1-2",
+    "attributes": f"# a, b\n{A} lastmod=2024-03-25 priority=0,8\n\n{B} prio=.5\tlastmod=2024-1-2",
     "bare values": f"- {A} 2024-03-25 0.8 # best\n- <{B}> 0.5 2024-01-02\n",
     "json": json.dumps(RECORDS, indent=1),
     "json, edited": f"// pages\n[{ONE},\n{TWO},\n]",
@@ -293,7 +293,8 @@ def test_a_workbook_gives_its_first_visible_sheet_of_urls():
     for row in [], ["Pages"], [None, "URL", "Updated", "Priority"]:
         sheet.append(row)
     sheet.append([None, A, date(2024, 3, 25), 0.8])
-    sheet.append([None, B, "02/01/2024", "0,5"])
+    sheet.append([None, "Coffee", "02/01/2024", "0,5"])
+    sheet["B5"].hyperlink = B
     book.create_sheet("Drafts").append([f"{SITE}/draft"])
     book.save("list")
     reading = Reading(date_order="dmy")

@@ -2,17 +2,27 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
-from sitemill.formats.columns import HEAD, Layout, Part, find_header, find_layout, is_url, kind_of
-from sitemill.formats.columns import named as named_fields
+from sitemill.formats.columns import (
+    HEAD,
+    Layout,
+    Part,
+    find_header,
+    find_layout,
+    is_url,
+    kind_of,
+    named,
+)
 from sitemill.formats.lines import read_lines
 from sitemill.formats.rows import Place
 from sitemill.model.errors import SourceError
 
 _SEPARATORS = "\t,;|"
 _LONGEST_CELL = 1 << 22
+_ATTRIBUTE = re.compile(r"\s(?:lastmod|changefreq|prio|priority|title)=", re.IGNORECASE)
 
 
 def read_delimited(blocks: Iterator[str], place: Place) -> Iterator[Part]:
@@ -57,7 +67,7 @@ def _separator(head: list[str], named_csv: bool) -> str | None:
     for separator in filter("".join(head).__contains__, _SEPARATORS):
         rows = [_cells(line, separator) for line in head]
         if (header := find_header(rows)) is not None:
-            score = len(named_fields(rows[header])) * (len(rows[header]) > 1), 0.0
+            score = len(named(rows[header])) * (len(rows[header]) > 1), 0.0
         else:
             score = 0, _evidence(rows, separator, named_csv)
         if score > most:
@@ -69,9 +79,7 @@ def _evidence(rows: list[list[str]], separator: str, named_csv: bool) -> float:
     """Above 0 if these are columns, and not URLs that have a comma or the like in them."""
     rows = [row for row in rows if any(map(is_url, row))][:50]
     split = [row for row in rows if len(row) > 1]
-    if not split or any(
-        re.search(r"\s(?:lastmod|changefreq|priority)=", r[0] + r[1]) for r in split
-    ):
+    if not split or any(_ATTRIBUTE.search(" ".join(row[:2])) for row in split):
         return 0
     if separator == "\t":
         return 9 * any(cell.strip() for row in split for cell in row[1:])
@@ -103,21 +111,30 @@ class _Table:
 
     def parts(self) -> Iterator[Part]:
         for block in self.blocks:
-            yield self._plain(block) or self._by_row(block.split("\n")[:-1])
+            count = block.count("\n")
+            if columns := self._even_columns(block, count):
+                fields = {name: columns[at] for name, at in self.layout.fields.items()}
+                yield Part(fields, range(self.line, self.line + count))
+                self.line += count
+            else:
+                yield self._by_row(block.split("\n")[:-1])
 
-    def _plain(self, block: str) -> Part | None:
-        """A block with no quotes and even rows needs only one split."""
-        if '"' in block:
+    def _even_columns(self, block: str, count: int) -> Sequence[Sequence[str]] | None:
+        """The columns, if each of the block's lines is a row of full width."""
+        width, separator = self.layout.width, self.separator
+        if '"' not in block:
+            cells = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+            *columns, ends = (cells[at :: width + 1] for at in range(width + 1))
+            return columns if ends == ["\n"] * count else None
+        try:
+            rows = list(self._reader(block.split("\n")[:-1]))
+        except csv.Error:
             return None
-        count, step, separator = block.count("\n"), self.layout.width + 1, self.separator
-        cells = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
-        if cells[step - 1 :: step] != ["\n"] * count:
-            return None
-        self.line += count
-        columns = self.layout.fields.items()
-        return Part(
-            {name: cells[at::step] for name, at in columns}, range(self.line - count, self.line)
-        )
+        even = len(rows) == count and set(map(len, rows)) == {width}
+        return list(zip(*rows, strict=True)) if even else None
+
+    def _reader(self, lines: Iterable[str]) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
 
     def _by_row(self, lines: list[str]) -> Part:
         rows, numbers, width = [], [], self.layout.width
@@ -143,9 +160,7 @@ class _Table:
         at = 0
         while at < len(lines):
             start = at
-            reader = csv.reader(
-                self._feed(lines, at), delimiter=self.separator, skipinitialspace=True, strict=True
-            )
+            reader = self._reader(self._feed(lines, at))
             try:
                 for row in reader:
                     end = start + reader.line_num

@@ -55,7 +55,7 @@ def _rows(text: str, line: int, place: Place) -> Iterator[dict[str, str]]:
         return
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    urls, *attributes = _ATTRIBUTE.split(_COMMENT.split(text, 1)[0])
+    urls, *attributes = _ATTRIBUTE.split(_COMMENT.split(text, 1)[0] if "#" in text else text)
     row = {}
     for name, value in zip(attributes[::2], attributes[1::2], strict=True):
         if (field := field_of(name)) and field[0] != "loc":
@@ -63,8 +63,10 @@ def _rows(text: str, line: int, place: Place) -> Iterator[dict[str, str]]:
         else:
             message = f"Passed over {name}=. Use lastmod=, changefreq=, priority= or title=."
             place.warn(line, message, "unknown attributes")
-    for loc in _NEXT_URL.split(urls.strip()):
-        yield _with_bare_values(loc) | row
+    if len(words := urls.split()) == 1:
+        yield {"loc": _unquoted(words[0]), **row}
+    else:
+        yield from (_with_bare_values(loc) | row for loc in _NEXT_URL.split(urls.strip()))
 
 
 def _with_bare_values(text: str) -> dict[str, str]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from typing import IO
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from sitemill.formats.columns import HEAD, Part, find_layout, named
+from sitemill.formats.columns import HEAD, Part, find_layout, is_url, named
 from sitemill.formats.delimited import no_urls
 from sitemill.formats.rows import Place
 from sitemill.model.entry import BATCH_SIZE
@@ -16,11 +17,15 @@ def read_workbook(stream: IO[bytes], place: Place) -> Iterator[Part]:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        has_links = is_zipfile(stream) and "xl/workbook.xml" in ZipFile(stream).namelist()
+        stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
         sheets = []
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
+                sheet = book.get_sheet_by_name(
+                    each.name, load_merged_cells=False, load_hyperlinks=has_links
+                )
                 if layout := find_layout(sheet.to_python(skip_empty_area=False, nrows=HEAD)):
                     sheets.append((sheet, layout))
         if not sheets:
@@ -31,7 +36,12 @@ def read_workbook(stream: IO[bytes], place: Place) -> Iterator[Part]:
                 None, f"Read only the sheet {sheet.name!r}. Save {other.name!r} apart to list it."
             )
         rows = sheet.to_python(skip_empty_area=False)
-    except CalamineError as error:
+        for link in sheet.hyperlinks if has_links else ():
+            (row, column), _ = link.range
+            is_loc = column == layout.fields["loc"] and row < len(rows)
+            if is_loc and link.target and not is_url(rows[row][column]):
+                rows[row][column] = link.target  # the cell shows only the link's words
+    except (CalamineError, BadZipFile) as error:
         raise SourceError(
             f"Cannot read {place.origin} as a spreadsheet: {error}. "
             "Save it as xlsx or CSV, with no password. Unpack a zip archive first."

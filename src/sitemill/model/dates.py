@@ -6,13 +6,9 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
 from numbers import Number
 
-_ZONE = r"Z|[+-](?:0\d|1[0-3]):[0-5]\d|[+-]14:00"  # the schema allows no more than 14 hours
-_TIME = r"(?:[01]\d|2[0-3]):\d\d:\d\d"
-_W3C = re.compile(rf"\d\d\d\d-\d\d-\d\d(?:T{_TIME}(?:{_ZONE}))?", re.ASCII).fullmatch
-_ISO = re.compile(
-    rf"(\d\d\d\d-\d\d-\d\d)[T ]({_TIME})(?:\.\d+)?(?:({_ZONE})|([+-]0\d))?", re.ASCII
-).fullmatch
-_VALID_ZONE = re.compile(_ZONE).fullmatch
+# The schema allows no more than 14 hours.
+_ZONES = {"Z"} | {f"{sign}{n // 60:02}:{n % 60:02}" for sign in "+-" for n in range(0, 841, 15)}
+_SQL_ZONES = {"": "+00:00"} | {zone[:3]: zone for zone in _ZONES if zone.endswith(":00")}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)T?(\d\d)(\d\d)(\d\d)?(Z|[+-][\d:]+)?")
 _CLOCK = re.compile(
@@ -23,7 +19,7 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _OFFSET = re.compile(r"([+-])(\d\d?):?([0-5]\d)?(?!\d)")
-_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?:[.日일]|{_ZONE})?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?:[.日일]|Z|[+-]\d\d:\d\d)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<!-)\d\d)\.?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?", re.IGNORECASE)
 # Hours from UTC. CST is America's, as in RFC 822; IST and BST each have several meanings.
@@ -36,6 +32,7 @@ _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _SERIALS = 32_874, 73_051  # 1990 to 2100, in a spreadsheet's days
 _UNIX_TIMES = 1e8, 4.2e9  # 1973 to 2103, in seconds
 _LONGEST = 100
+_from_iso = datetime.fromisoformat
 
 
 class AmbiguousDateError(ValueError):
@@ -49,12 +46,15 @@ def w3c(value: object, day_first: bool | None = None) -> str:
     """
     if not isinstance(value, str):
         return _from_object(value, day_first)
-    if not _W3C(value):
-        if not (iso := _ISO(value)):
+    marks, zone = value[4:17:3], value[19:]
+    if marks != "--T::" or zone not in _ZONES:
+        if zone.startswith("."):
+            zone = zone[1:].lstrip("0123456789")
+        zone = _SQL_ZONES.get(zone, zone)
+        if marks not in ("--T::", "-- ::") or zone not in _ZONES or not value[17:19].isdigit():
             return _from_text(value, day_first)
-        day, time, zone, hours = iso.groups()
-        value = f"{day}T{time}{zone}" if zone else f"{day}T{time}{hours or '+00'}:00"
-    datetime.fromisoformat(value)  # refuses 30 February
+        value = f"{value[:10]}T{value[11:19]}{zone}"
+    _from_iso(value)  # refuses 30 February
     return value
 
 
@@ -69,7 +69,7 @@ def _from_object(value: object, day_first: bool | None) -> str:
         text = value.isoformat("T", "seconds")
         if len(text) == 19:
             return text + "+00:00"
-        if _VALID_ZONE(text, 19):
+        if text[19:] in _ZONES:
             return text
         if len(text) > 19 and 1 < value.year < 9999:  # shorter: the "not a time" of pandas
             return _from_object(value.astimezone(UTC), None)
@@ -77,7 +77,7 @@ def _from_object(value: object, day_first: bool | None) -> str:
         return value.isoformat()
     elif isinstance(value, bytes):
         return w3c(value.decode("ascii"), day_first)
-    elif isinstance(value, int | float | Number):  # the first two are the quickest to tell
+    elif isinstance(value, (int, float, Number)):  # the first two are the quickest to tell
         return _from_number(float(str(value)))
     raise ValueError(f"{value!r} is not a date")
 
@@ -101,11 +101,9 @@ def _from_number(number: float) -> str:
 
 
 def _from_text(value: str, day_first: bool | None) -> str:
-    if len(value) > _LONGEST:
-        value = value.strip()
-        if len(value) > _LONGEST:
-            raise ValueError("too long for a date")
     text = unicodedata.normalize("NFKC", value).strip().lstrip("'")
+    if len(text) > _LONGEST:
+        raise ValueError("too long for a date")
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     if compact := _COMPACT.fullmatch(text):

@@ -44,21 +44,22 @@ def with_date_order(batches: Iterable[Batch], context: Context) -> Iterator[Batc
         raise incomplete
 
 
-def _numbers(batch: Batch) -> Iterator[tuple[int, int, int]]:
-    """The row and the first two numbers of each date that ends in its year."""
+def _numeric(batch: Batch) -> Iterator[tuple[str, int, int]]:
+    """Each distinct date that ends in its year, with its first two numbers."""
     try:
         text = "\n".join(batch.lastmod)
     except TypeError:
         text = "\n".join([value for value in batch.lastmod if isinstance(value, str)])
     if _ANY.search("\n" + text):
-        for row, value in enumerate(batch.lastmod):
+        for value in dict.fromkeys(batch.lastmod):
             if isinstance(value, str) and (match := _NUMBERS.match(value)):
-                yield row, int(match[1]), int(match[2])
+                yield value, int(match[1]), int(match[2])
 
 
-def _quote(batch: Batch, row: int) -> str:
+def _quote(batch: Batch, value: str) -> str:
+    row = batch.lastmod.index(value)
     where = f"on line {batch.line[row]}" if batch.line else f"for {batch.loc[row]}"
-    return f"{batch.lastmod[row].strip()!r} {where}"
+    return f"{value.strip()!r} {where}"
 
 
 class _Order:
@@ -73,28 +74,29 @@ class _Order:
     def learn(self, batch: Batch) -> bool:
         """Takes note of proofs. Returns whether any date can be read in two ways."""
         self.origin, unsettled = batch.origin, False
-        for row, first, second in _numbers(batch):
+        for value, first, second in _numeric(batch):
             if first <= 12 and second <= 12:
                 unsettled |= first != second
             elif (order := "dmy" if first > 12 else "mdy") not in self.proofs:
                 with suppress(ValueError):
-                    w3c(batch.lastmod[row])
-                    self.proofs[order] = _quote(batch, row)
+                    w3c(value)
+                    self.proofs[order] = _quote(batch, value)
         return unsettled
 
     def settle(self, batch: Batch) -> Batch:
-        order: str | None = self.given
-        order = order or (next(iter(self.proofs)) if len(self.proofs) == 1 else None)
-        dates = list(batch.lastmod)
-        for row, _, _ in _numbers(batch):
+        orders = {self.given} if self.given else set(self.proofs)
+        day_first = "dmy" in orders if len(orders) == 1 else None
+        settled: dict[str, str | None] = {}
+        for value, _, _ in _numeric(batch):
             try:
-                dates[row] = w3c(dates[row], order == "dmy" if order else None)
+                settled[value] = w3c(value, day_first)
             except AmbiguousDateError:
-                self.example = self.example or _quote(batch, row)
-                self.left_out += 1
-                dates[row] = None
+                self.example = self.example or _quote(batch, value)
+                settled[value] = None
             except ValueError:
                 pass  # reported with every other bad value
+        dates = list(map(settled.get, batch.lastmod, batch.lastmod))
+        self.left_out += dates.count(None) - batch.lastmod.count(None)
         batch.lastmod = dates
         return batch
 

@@ -17,7 +17,6 @@ from sitemill.formats.lines import blocks
 from sitemill.formats.records import is_json, read_json
 from sitemill.formats.rows import Place, batches
 from sitemill.formats.text import open_text
-from sitemill.formats.workbook import read_parquet, read_workbook
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import SourceError
@@ -66,10 +65,10 @@ def _magic(stream: IO[bytes]) -> bytes:
 def _parts(
     stream: IO[bytes], encoding: str | None, place: Place, stack: ExitStack
 ) -> Iterator[Part]:
-    if (magic := _magic(stream)) in _WORKBOOKS:
-        return read_workbook(stream, place)
-    if magic == _PARQUET:
-        return read_parquet(stream, place)
+    if (magic := _magic(stream)) in (_PARQUET, *_WORKBOOKS):
+        from sitemill.formats.workbook import read_parquet, read_workbook
+
+        return (read_parquet if magic == _PARQUET else read_workbook)(stream, place)
     text = stack.enter_context(open_text(stream, encoding))
     start = text.read(_START).removeprefix("\ufeff")
     if not start.strip():
