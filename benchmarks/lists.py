@@ -3,7 +3,9 @@
 import csv
 import json
 import random
+import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import chain, islice
 from pathlib import Path
@@ -13,6 +15,7 @@ from benchmarks.sites import page_path
 BASE_URL = "https://example.com"
 FIELDS = ("loc", "lastmod", "changefreq", "priority")
 PER_SITEMAP = 50_000
+NON_ASCII = "/каталог/садовые-инструменты/園芸用品とアウトドア/größe-übersicht"
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
@@ -49,7 +52,31 @@ def write_table(path: Path, count: int, prefix: str = "") -> None:
 
 
 def write_non_ascii_table(path: Path, count: int) -> None:
-    write_table(path, count, "/каталог/садовые-инструменты/園芸用品とアウトドア/größe-übersicht")
+    write_table(path, count, NON_ASCII)
+
+
+def write_sqlite(path: Path, count: int) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(f"CREATE TABLE page ({', '.join(FIELDS)})")
+        database.executemany("INSERT INTO page VALUES (?, ?, ?, ?)", rows(count))
+
+
+def write_parquet(path: Path, count: int) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    columns = zip(*rows(count), strict=True)
+    pyarrow.parquet.write_table(pyarrow.table(list(columns), FIELDS), path)
+
+
+def write_workbook(path: Path, count: int) -> None:
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in chain([FIELDS], rows(count)):
+        sheet.append(row)
+    book.save(path)
 
 
 def write_rich_table(path: Path, count: int) -> None:
@@ -83,7 +110,8 @@ def write_sitemaps(folder: Path, count: int) -> None:
 
 def write_feed(path: Path, count: int) -> None:
     entries = (
-        f'<entry><id>{loc}</id><title>Post</title><link href="{loc}"/><updated>{at}</updated></entry>'
+        f'<entry><id>{loc}</id><title>Post</title><link href="{loc}"/>'
+        f"<updated>{at}</updated></entry>"
         for loc, at, *_ in rows(count)
     )
     opening = f'{_XML}<feed xmlns="http://www.w3.org/2005/Atom"><title>Field Notes</title>'
