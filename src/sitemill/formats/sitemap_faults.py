@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from sitemill.model.urls import redact
+
 KEPT_OF_A_RULE = 10
 
 Where = int | Callable[[], int] | None  # a function is called only for a fault that is kept
@@ -56,4 +58,5 @@ class LineCounter:
 def quoted(value: str | bytes, most: int = 100) -> str:
     """A value from the file, fit to stand in a message."""
     text = value[: 4 * most].decode(errors="replace") if isinstance(value, bytes) else value
+    text = redact(text[: 20 * most])
     return repr(text if len(text) <= most else f"{text[:most]}...")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import Literal
 from urllib.parse import urljoin
 
@@ -55,7 +56,7 @@ class Document:
 
     def batches(self) -> Iterator[Batch]:
         """The pages, each with its exact URL and its extras. Other values are as written."""
-        return (self.pages(part) for part in self._parts if not part.lists_sitemaps)
+        return (self._exact(part) for part in self._parts if not part.lists_sitemaps)
 
     @cached_property
     def batch(self) -> Batch:
@@ -66,27 +67,38 @@ class Document:
         )
         return Batch(loc, lastmod, changefreq, priority, extras, origin=self.origin)
 
-    def pages(self, part: Part) -> Batch:
-        batch = replace(part.batch, loc=[loc and loc.strip() for loc in part.batch.loc])
+    def _exact(self, part: Part) -> Batch:
+        batch = replace(part.batch, loc=part.locs)
         if part.elements:
             extras: list[Extras | None] = [None] * len(batch)
-            batch.extras = extras
             for row, element in part.elements.items():
                 warn = partial(self.faults.add, "extension-value", where=part.where(row))
                 extras[row] = read_extras(element, warn)
-        if not all(batch.loc):
-            for row in (row for row, loc in enumerate(batch.loc) if not loc):
-                self.faults.add("missing-loc", "The entry has no URL.", part.where(row))
-            batch = batch.take([row for row, loc in enumerate(batch.loc) if loc])
-        # All that sorts between two absolute URLs of one scheme is one too.
-        if batch and not min(batch.loc)[:7] == max(batch.loc)[:7] in ("https:/", "http://"):
-            batch.loc = [self._absolute(loc, batch, row) for row, loc in enumerate(batch.loc)]
-        return batch
+            batch.extras = extras
+        if all(batch.loc):
+            return batch
+        return batch.take([row for row, loc in enumerate(batch.loc) if loc])
 
-    def _absolute(self, loc: str, batch: Batch, row: int) -> str:
+    def _located(self, parts: Iterable[Part]) -> Iterator[Part]:
+        part = None
+        for part in filter(attrgetter("batch"), parts):
+            locs = part.locs = [loc.strip() if loc else "" for loc in part.batch.loc]
+            # All that sorts between two absolute URLs of one scheme is one too.
+            if not min(locs)[:7] == max(locs)[:7] in ("https:/", "http://"):
+                part.locs = [self._absolute(loc, part, row) for row, loc in enumerate(locs)]
+            if part.lists_sitemaps:
+                self.named += filter(all, zip(part.locs, part.batch.line, strict=True))
+            yield part
+        if part is None and not self.faults.lost:
+            self.faults.add("empty-sitemap", "The file has no entry.")
+
+    def _absolute(self, loc: str, part: Part, row: int) -> str:
         if _ABSOLUTE.match(loc):
             return loc
-        self.faults.add("relative-url", f"{quoted(loc)} is not absolute.", lambda: batch.line[row])
+        if not loc:
+            self.faults.add("missing-loc", "The entry has no URL.", part.where(row))
+            return loc
+        self.faults.add("relative-url", f"{quoted(loc)} is not absolute.", part.where(row))
         if not self.origin.startswith(("http://", "https://")):
             return loc
         host = self.origin.split("/")[2]
@@ -94,13 +106,6 @@ class Document:
             return urljoin(self.origin, f"//{loc}" if loc.startswith(("www.", host)) else loc)
         except ValueError:
             return loc
-
-    def _naming(self, parts: Iterable[Part]) -> Iterator[Part]:
-        for part in parts:
-            if part.lists_sitemaps:
-                sitemaps = self.pages(part)
-                self.named += zip(sitemaps.loc, sitemaps.line, strict=True)
-            yield part
 
 
 def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
@@ -117,7 +122,7 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
         raw = mend_text(raw, faults)
         root = _find_root(raw) or root
         document.kind = "urlset" if root["name"].lower() == b"urlset" else "index"
-        document._parts = document._naming(Scanner(raw, root, origin, faults).parts())
+        document._parts = document._located(Scanner(raw, root, origin, faults).parts())
         if document.kind == "index":
             document._parts = list(document._parts)
     elif root:
@@ -126,7 +131,7 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
         document.kind, document.raw = "html", raw
         faults.add("not-a-sitemap", "This is a web page, not a sitemap.", lost=True)
     elif _LISTED.search(raw, 0, _HEAD) and not raw[:200].lstrip().startswith(b"<"):
-        document.kind, document._parts = "text", _text(raw, origin, faults)
+        document.kind, document._parts = "text", document._located(_text(raw, origin, faults))
     elif raw.strip():
         message = f"This is not a sitemap. It starts with {quoted(raw[:200].strip(), 40)}."
         faults.add("not-a-sitemap", message, lost=True)
@@ -172,7 +177,7 @@ def _feed(document: Document, text: str) -> None:
 
     feed = parse_feed(text, document.origin if "://" in document.origin else None)
     document.kind = "atom" if feed.kind == "atom" else "rss"
-    document._parts = [Part(replace(feed.batch, origin=document.origin))]
+    document._parts = document._located([Part(replace(feed.batch, origin=document.origin))])
     if feed.cut_short:
         document.faults.add("cut-short", "The feed is cut short.", lost=True)
 

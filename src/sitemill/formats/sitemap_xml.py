@@ -24,6 +24,7 @@ FIELDS = "loc", "lastmod", "changefreq", "priority"
 _WINDOW = 1 << 20
 _SPACE = r"[ \t\r\n]*+"
 _STRAY = re.compile(r"<((?:[\w.-]+:)?(?i:url|sitemap))[\s>]")
+_UNREAD = re.compile(r"(?:^|>)\s*https?://|<(?i:url|loc|sitemap)\b")
 _LOC = re.compile(r"<(?i:loc)\b[^<>]*>([^<]+)</(?i:loc)")
 
 
@@ -33,6 +34,7 @@ class Part(Struct):
     batch: Batch
     elements: dict[int, Element] = {}  # by row: entries that hold more than leading fields
     lists_sitemaps: bool = False
+    locs: list[str] = []  # trimmed and, where that can be done, made absolute; "" if missing
 
     def where(self, row: int, name: str = "loc", value: str = "") -> Callable[[], int]:
         """Finds, when called, the line of an element of the entry, or else the entry's."""
@@ -210,21 +212,19 @@ class Scanner:
     def _strays(self) -> Iterator[Part]:
         """Judges what lay between the entries. Entries under another name are read even so."""
         between, self._between = self._between, []
-        for line, text in between:
+        for first, text in between:
+            line = first + text.count("\n", 0, len(text) - len(text.lstrip()))
             try:
-                foreign = [e for e in self._names.parse(text, line) if e.tag.startswith("{")]
+                names = [element.tag for element in self._names.parse(text, line)]
             except ParseError:
-                foreign = []
-            for element in foreign:
-                self._faults.add("unknown-extension", f"{quoted(element.tag)} is unknown.", line)
-            stray, lost = _STRAY.search(text), _LOC.search(text)
-            if not foreign or stray or lost:
-                line += text.count("\n", 0, len(text) - len(text.lstrip()))
-                message = f"{quoted(text.strip(), 60)} does not belong in <{self._root}>."
-                self._faults.add("unexpected-content", message, line, lost=bool(lost and not stray))
-            if stray:
-                yield self._split(text.lstrip(), stray[1], partial(int, line))
-                if any(_LOC.search(left) for _, left in self._between):
-                    message = "A <loc> near here stands in no entry, and was skipped."
-                    self._faults.add("unexpected-content", message, line, lost=True)
+                names = []
+            if names and all(name.startswith("{") for name in names):
+                self._faults.add("unknown-extension", f"{quoted(names[0])} is unknown.", line)
+                continue
+            left = text
+            if stray := _STRAY.search(text):
+                yield self._split(text, stray[1], partial(int, first))
+                left = "".join(gap for _, gap in self._between)
                 self._between.clear()
+            message = f"{quoted(text.strip(), 60)} does not belong in <{self._root}>."
+            self._faults.add("unexpected-content", message, line, lost=bool(_UNREAD.search(left)))

@@ -31,6 +31,8 @@ class Visit(Struct):
     address: str | None = None  # where it is published, if that is known
     path: Path | None = None
     parent: "Visit | None" = None
+    asked: str | None = None  # the address before any redirect
+    discovered: bool = False  # a robots.txt that was asked where a site's sitemaps are
 
     def lineage(self) -> Iterator["Visit"]:
         yield self
@@ -104,6 +106,7 @@ class Tree(ExitStack):
             yield self._unreachable(base, f"It cannot be reached: {response.problem}.")
             return
         if response.ok and (robots := self._fetched(response)).document.kind == "robots":
+            robots.discovered = True
             yield from self._descend(robots)
             if robots.document.named:
                 return
@@ -212,7 +215,9 @@ class Tree(ExitStack):
             message = f"The file holds over {MAX_UNPACKED >> 20} MB. The rest was not read."
             faults.add("too-large", message, lost=True)
         document = parse(response.body, urls.redact(response.url), faults)
-        return Visit(document, response.url, parent=parent)
+        return Visit(
+            document, response.url, parent=parent, asked=urls.normalize(response.request.url)
+        )
 
     def _opened(self, path: Path, address: str | None = None, parent: Visit | None = None) -> Visit:
         self._seen.add(path.resolve())
