@@ -23,7 +23,9 @@ def scan_folder(
     state: State, source_id: int, folder: Path, context: Context, *, detail: bool = False
 ) -> str:
     """Scans the folder, settles its pages, and returns its public address."""
-    base = folder_address(folder, context.settings, context.notes)
+    base, witness = folder_address(folder, context.settings)
+    if witness and base != state.get("base_url"):
+        context.notes.warn(f"Took the address {base} from {witness}. --base-url sets another.")
     robots = _robots(folder / "robots.txt")
     pages = Pages(state, source_id)
     scan = Scan(folder, base, Robots.parse(robots), context, detail=detail)

@@ -19,6 +19,7 @@ class Outage:
         self._db = db
         self._fates: set[tuple[str, object]] = set()
         self.pages, self.example, self.cause = 0, "", ""
+        self._takes_most = False
         db.execute("DROP TABLE IF EXISTS temp.turned")
         db.execute("CREATE TEMP TABLE turned (kind, fate, was, loc)")
 
@@ -26,7 +27,9 @@ class Outage:
         if seen.facts and seen.facts.fingerprint == before.fingerprint and not seen.reason:
             return
         for kind, fate in _fates(seen):
-            was = before.wording if kind == "wording" else before.fingerprint
+            # Pages that differed only in their numbers may well go on doing so.
+            by_wording = kind in ("wording", "gone") and not seen.reason
+            was = before.wording if by_wording else before.fingerprint
             self._db.execute("INSERT INTO turned VALUES (?, ?, ?, ?)", (kind, fate, was, seen.loc))
 
     def conclude(self, known: int) -> None:
@@ -38,27 +41,36 @@ class Outage:
             most = pages == known or (distinct >= 3 and pages * 2 > known)
             if most or (kind in _MANY and distinct >= _MANY[kind]):
                 self._fates.add((kind, fate))
+                self._takes_most |= most
                 self.pages, self.example = pages, example
                 redirected = kind in ("detour", "move")
                 self.cause = f"redirect to {fate}" if redirected else "show one and the same page"
 
     def covers(self, seen: Observation, *, is_new: bool) -> bool:
-        """Whether this answer is part of the outage, or is the new page that all now lead to."""
+        """Whether this answer is part of the outage, or a new page that came with it."""
         if not self._fates:
             return False
-        as_target = [("detour", seen.loc), ("move", seen.loc)] if is_new else []
+        if is_new and self._takes_most:
+            return True
+        as_target = [(kind, _bare(seen.loc)) for kind in ("detour", "move") if is_new]
         return not self._fates.isdisjoint(_fates(seen) + as_target)
 
 
 def _fates(seen: Observation) -> list[tuple[str, object]]:
     facts = seen.facts
-    if seen.reason is Reason.REDIRECT:  # a login page is told in its query where to return
-        return [("move" if seen.status in _PERMANENT else "detour", seen.detail.partition("?")[0])]
-    if seen.reason is Reason.SOFT_404:
-        return [("gone", "")]
-    if facts is None or seen.reason:
+    if seen.reason is Reason.REDIRECT:
+        return [("move" if seen.status in _PERMANENT else "detour", _bare(seen.detail))]
+    if facts is None or seen.reason not in (None, Reason.SOFT_404):
         return []
-    if facts.refresh:
-        return [("move", facts.refresh)]
     # By its wording a maintenance page is known even when it prints the time or a request's number.
-    return [("content", facts.fingerprint), ("wording", facts.wording)]
+    fates: list[tuple[str, object]] = [("gone", facts.wording)]
+    if facts.refresh:
+        fates.append(("move", _bare(facts.refresh)))
+    elif not seen.reason:
+        fates += ("content", facts.fingerprint), ("wording", facts.wording)
+    return fates
+
+
+def _bare(url: str) -> str:
+    """A login or maintenance page is told in its query where to return to."""
+    return url.partition("?")[0]

@@ -17,7 +17,7 @@ class Facts(Struct, omit_defaults=True, gc=False):
     fingerprint: int = 0  # of the title and main content; fits a signed 64-bit integer
     extractor: int = 0  # names the code and the options that gave these facts: see `method_of`
     wording: int = 0  # of the title's and content's words and images, less numbers and dates
-    words: int = 0  # in the main content; counted to the end only for the audit
+    words: int = 0  # in the main content; the count stops at about a hundred
     noindex: bool = False
     expires: str | None = None  # W3C date from which the page counts as noindex
     canonical: str | None = None

@@ -1,5 +1,9 @@
 """One parse of a page gives all its facts and links."""
 
+import re
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
 import turbohtml
 from turbohtml import Document, Element
 from xxhash import xxh32_intdigest
@@ -16,6 +20,9 @@ from sitemill.page.directives import directives
 from sitemill.page.fingerprint import digest
 from sitemill.page.links import links_of
 
+if TYPE_CHECKING:
+    from sitemill.page.detail import Survey
+
 # Raise it with any change that gives an unedited page another fingerprint or other facts.
 VERSION = 1
 
@@ -23,6 +30,8 @@ _ENOUGH_WORDS = 100
 _FEW_WORDS = 60
 _SLOW_REFRESH = 10  # seconds; a page that waits longer is there to be read
 _LOGIN_BOX = "aside, nav, header, footer, dialog, [class*=sidebar], [id*=sidebar], .widget, .modal"
+_NAME_FIELD = "input:is([type=text i], [type=email i], :not([type]))"
+_LOGIN_TITLE = re.compile(r"log ?[io]n|sign ?in|passwor|protected|restricted|members", re.I)
 _MOUNT_POINT = "#app, #root, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app]"
 
 
@@ -66,29 +75,39 @@ class Analyzer:
         """Completes the facts. It takes the document apart, and so comes last."""
         if self._ignored:
             document.remove(f":is({self._ignored}):not(html)")
+        survey = self._survey(document, declared, url)
         layout = Layout(document)
-        container, posts = layout.container, layout.posts
-        facts.modified = declared.modified(container, is_forum=bool(posts))
-        password = container.select_one("input[type=password i]")
-        asks_password = password is not None and not password.closest(_LOGIN_BOX)
-        chosen = document.select(self.settings.content) if self.settings.content else []
-        roots: list[Element] = chosen or posts or [container]
+        facts.modified = declared.modified(layout.container, is_forum=bool(layout.posts))
+        lock = None if layout.posts else _lock(layout.container)
         story = extras.news(document, declared, url) if self.settings.news else None
-        for root in roots:
-            layout.strip(root)
+        chosen = document.select(self.settings.content) if self.settings.content else []
+        roots = layout.content(chosen)
         if self._gathers:
             facts.extras = self._extras(document, roots, declared, story)
+        intact = deepcopy(roots) if survey else []
         facts.fingerprint, facts.wording, text, has_media = digest(
             declared.title, roots, urls.origin(url)
         )
-        facts.words = len(text.split(None, -1 if self.detail else _ENOUGH_WORDS))
+        facts.words = len(text.split(None, _ENOUGH_WORDS))
         if facts.words < _FEW_WORDS:
-            facts.protected = asks_password
+            # A login box may be on every page of a site, also on the short ones.
+            is_all_there_is = facts.words < 3 or bool(_LOGIN_TITLE.search(facts.title))
+            facts.protected = lock == "password" or (lock == "login" and is_all_there_is)
             facts.shell = (
                 declared.has_scripts
-                and not (has_links or has_media or facts.refresh or asks_password)
+                and not (has_links or has_media or facts.refresh or lock)
                 and (not text or _has_empty_mount_point(document))
             )
+        if survey:
+            text = " ".join([piece for root in intact for piece in root.stripped_strings])
+            facts.detail = survey.finish(intact, text, has_media=has_media)
+
+    def _survey(self, document: Document, declared: Declared, url: str) -> "Survey | None":
+        if not self.detail:
+            return None
+        from sitemill.page.detail import Survey
+
+        return Survey(document, declared, url)
 
     def _extras(
         self, document: Document, roots: list[Element], declared: Declared, story: News | None
@@ -124,6 +143,15 @@ def _refresh(document: Document, declared: Declared, url: str) -> str | None:
         return None
     delay, target = refresh[0], urls.resolve(declared.base, refresh[1])
     return target if delay <= _SLOW_REFRESH and target != url else None
+
+
+def _lock(container: Element) -> str | None:
+    """What a form in the content asks for: a "password" alone, or a "login" with a name."""
+    field = container.select_one("input[type=password i]")
+    if field is None or field.closest(_LOGIN_BOX):
+        return None
+    form = field.closest("form") or container
+    return "login" if form.select_one(_NAME_FIELD) else "password"
 
 
 def _has_empty_mount_point(document: Document) -> bool:

@@ -26,8 +26,8 @@ _CONTAINERS = (
     "main:not([hidden])",
     "[role=main]",
     "#page-body, .p-body-main, #main-outlet, #dokuwiki__content",
-    "#main-content, #maincontent, #MainContent",
-    "#content, #main",
+    ":is(#main-content, #maincontent, #MainContent):is(div, section, article, td)",
+    ":is(#content, #main):is(div, section, article, td)",
     "body",
     "html",
 )
@@ -61,7 +61,7 @@ _FURNITURE = re.compile(
         |comments?(?:area|list|link|title|form|respond|number|queryloop|template))
     (?:s|wrap|wrapper|container|area|box|bar|block|section|links?|buttons?|icons|list|menu|widget
         |banner|slot|left|right|primary|secondary|\d+)?
-    |related|counter|secondary|footer|(?:site|page)footer|siteheader|wpblock(?:post)?comments
+    |related|counter|footer|(?:site|page)footer|siteheader|wpblock(?:post)?comments
     |wpblock(?:calendar|archives|rss)|widget(?:recent\w+|calendar|archive|categories)""",
     re.VERBOSE,
 )
@@ -77,22 +77,35 @@ class Layout:
 
     def __init__(self, document: Document) -> None:
         forum, furniture = _by_classes(frozenset(_CLASSES(document)))  # type: ignore[arg-type]
-        self.container = next(filter(None, map(document.select_one, _CONTAINERS)))
+        candidates = filter(None, map(document.select_one, _CONTAINERS))
+        # An empty one is only the target of a "skip to content" link.
+        self.container = next(each for each in candidates if len(each) or each.tag == "html")
         self._furniture = furniture
         self.posts = document.select(f"[id^=post_message_]{forum}")  # that id is vBulletin's
 
-    def strip(self, root: Element) -> None:
-        """Removes navigation, sidebars, signatures, counters, comments and forms."""
+    def content(self, chosen: list[Element]) -> list[Element]:
+        """The parts that count, less navigation, sidebars, counters, comments and forms."""
+        roots = chosen or self.posts or [self.container]
+        removed = [element for root in roots for element in self._strip(root)]
+        if removed and all(map(_is_bare, roots)):  # the "latest posts" are all that this page is
+            roots = roots + [element for element in removed if element.select_one("a")]
+        for root in roots:
+            _strip_by_tag(root)
+        if self.container.attr("id") == "mw-content-text":
+            _name_wiki_links(self.container)
+        return roots
+
+    def _strip(self, root: Element) -> list[Element]:
         ids: list[str] = _IDS(root)  # type: ignore[assignment]
         named = [f"#{name}{_NOT_A_SECTION}" for name in filter(_is_furniture, ids)][:_MOST_NAMES]
         if "comments" in ids and root.select_one(_ARTICLE_BODY):
             named.append(f"#comments{_NOT_A_SECTION}")
         if root.tag == "body":
             named.append("#header, #menu, body > .header")
-        for element in root.select(",".join([self._furniture, *named])):
-            if not _wraps_content(element):
-                element.extract()
-        _strip_by_tag(root)
+        if "secondary" in ids:
+            named.append(f"#secondary{_NOT_A_SECTION}")
+        found = root.select(",".join([self._furniture, *named]))
+        return [element.extract() for element in found if not _wraps_content(element)]
 
 
 @lru_cache(256)
@@ -103,7 +116,23 @@ def _by_classes(attributes: frozenset[str]) -> tuple[str, str]:
     names = sorted(filter(_is_furniture, classes))[:_MOST_NAMES]
     if "comments" in classes and not _ARTICLE_CLASSES.isdisjoint(classes):
         names.append("comments")
-    return forum, ",".join([_LANDMARKS, *(f".{name}" for name in names)])
+    furniture = ",".join([_LANDMARKS, *(f".{name}" for name in names)])
+    return forum, furniture.replace(".signature", ":not(span).signature")  # as of a function
+
+
+def _is_bare(root: Element) -> bool:
+    """Whether nothing but a heading is left."""
+    if root.select_one("p, img, td"):
+        return False
+    heading = root.select_one("h1, h2")
+    return root.text.strip() == (heading.text.strip() if heading else "")
+
+
+def _name_wiki_links(root: Element) -> None:
+    """A link's address changes when its target is made or deleted, but its title holds."""
+    for link in root.select("a[title]"):
+        title = link.attr("title") or ""
+        link.attrs["href"] = title.rpartition(" (")[0] if link.has_class("new") else title
 
 
 def _strip_by_tag(root: Element) -> None:

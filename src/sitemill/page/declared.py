@@ -103,11 +103,11 @@ class Declared:
 
 
 def date_in(element: Element) -> str:
-    """The value of a microformat's or microdata's date."""
-    if parts := element.select(".value, .value-title"):
-        return "T".join(part.attr("title") or date_in(part) for part in parts[:2])
-    stated = element.attr("datetime") or element.attr("content") or element.attr("title")
-    return stated or element.text
+    """The value of a microformat's or microdata's date, which may come as a day and a time."""
+    return "T".join(
+        part.attr("datetime") or part.attr("content") or part.attr("title") or part.text
+        for part in element.select(".value, .value-title")[:2] or [element]
+    )
 
 
 def newest(values: Iterable[object]) -> str | None:

@@ -18,20 +18,25 @@ _SHORT = 2_000  # bytes; in a text this short a month's name may be all that is 
 # Every phrase below holds one of these, so that the slow pattern runs only close to them.
 _HINTS = (" ago", "iew", "isit", "nline", "ikes", "day", "ast ", "t now", "enerated", "time")
 _REACH = 50
-_NUMBER = r"\d[\d,.]{0,12}\s?[km]?"
+_NUMBER = r"\d{1,12}(?:[,.]\d{3}){0,3}(?:(?:[.,]\d)?[km]\b)?(?![\d,.]?\d)"
+_DAY_OR_MONTH = (
+    "(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+)
 _CHANGES_BY_ITSELF = re.compile(
     rf"""\b(?:
     (?:(?:about|over|almost|less\ than)\ )?(?:(?:\d{{1,4}}|an?|one|a\ few)\s?
         (?:sec(?:ond)?|min(?:ute)?|moment|hour|hr|day|week|month|year|mo|[smhdwy])s?,?\s){{1,3}}ago
     |just\ now|(?:today|yesterday)(?:,|\ at)?\ \d\d?:\d\d(?:\ ?[ap]m)?
-    |{_NUMBER}\s?(?:(?:page\ ?)?views?|visits?|visitors?|likes?
-        |(?:users?|members?|guests?|people)\ (?:online|(?:are\ )?viewing))
-    |(?:views|visits|visitors|likes|online)\s?:\s?{_NUMBER}
+    |(?:views|visits|visitors|likes|online)\s?:?\s?{_NUMBER}
+    |(?<![$€£¥.,])(?:1\ (?:view|visit|visitor|like)\b|{_NUMBER}\s?
+        (?:(?:page\ ?)?views|visits|visitors|likes
+        |(?:users?|members?|guests?|people|person)\ (?:online|(?:are\ |is\ )?viewing))
+        (?!\s?:)(?:\ {_NUMBER}(?![-/:]))?)
     |(?:viewed|read|accessed|visited|downloaded)\s{_NUMBER}\s?times?
     |visitor\ (?:number|no\.|\#)\s?{_NUMBER}
     |(?:generated|last\ (?:updated?|modified|built)|(?:current|server)\ time|time\ now\ is)
-        (?:\ (?:on|at|in))?\s?:?\s(?:[a-z]{{3,9}},?\ ){{0,2}}\d[\d\s:.,/+TZ-]{{0,32}}
-        (?:[a-z]{{3,9}},?\ \d[\d\s:.,]{{0,20}})?(?:[ap]m)?
+        (?:\ (?:on|at|in))?\s?:?\s(?:{_DAY_OR_MONTH},?\ ){{0,2}}\d[\d\s:.,/+TZ-]{{0,32}}
+        (?:{_DAY_OR_MONTH},?\ \d[\d\s:.,]{{0,20}})?(?:[ap]m)?
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -47,7 +52,8 @@ _HREFS = XPath(".//a/@href")
 _EMBEDDED = ("img", "iframe", "video", "audio", "source", "embed")
 _FRAGMENT = re.compile(r"#.*")
 _PER_VISIT = re.compile(
-    r"[?&;](?:s=[0-9a-f]{32}|(?:sid|\w*sess\w*|\w*nonce|\w*token|csrf\w*|utm_\w+|_|ver|cb|ts"
+    r"[?&;](?:s=[0-9a-f]{32}|(?:sid|\w{0,12}(?:sess\w{0,12}|nonce|token)|csrf\w*|utm_\w+"
+    r"|_|ver|cb|ts"
     r"|hash|expires|signature|x-amz-\w+|redirect\w*|return\w*)=[^&\n]*)",
     re.IGNORECASE,
 )
@@ -77,7 +83,7 @@ def digest(title: str, roots: list[Element], origin: str) -> Digest:
     pieces: list[str] = []
     for root in roots:
         hrefs += _HREFS(root)  # type: ignore[arg-type]
-        media += map(_source, root.iter_elements(_EMBEDDED))
+        media += filter(None, map(_source, root.iter_elements(_EMBEDDED)))
         for paragraph in root.select("p"):
             if len(text := paragraph.text) > _PARAGRAPH and "  " not in text[:_LABEL]:
                 prose.append(text)
@@ -112,7 +118,8 @@ def _near_hints(labels: str) -> str:
         while at >= 0:
             spots.append(at)
             at = labels.find(hint, at + 1)
-    stretches, end = [], 0
+    stretches: list[str] = []
+    end = 0
     for at in sorted(spots):
         start = max(at - _REACH, end)
         stretches += "\0" * (start > end), labels[start : (end := at + _REACH)]
@@ -132,6 +139,8 @@ def _steady_links(links: str) -> str:
 
 
 def _source(element: Element) -> str:
+    if element.attr("width") in ("0", "1"):  # a tracker
+        return ""
     if element.tag != "img":
         return _steady_links(element.attr("src") or element.attr("data-src") or "")
     return _steady_image(image_of(element)[:2_000])

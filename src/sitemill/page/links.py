@@ -26,7 +26,12 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
 
 
 def resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
-    """The distinct web addresses, in order, as keys. Jumps within the page are left out."""
+    """The distinct web addresses, in order, as keys."""
+    return dict.fromkeys(filter(None, resolve_each(base, hrefs)))
+
+
+def resolve_each(base: str, hrefs: list[str]) -> list[str | None]:
+    """Where each leads; nothing for a jump within the page, or for what is no web address."""
     known = _rooted_links(urls.origin(base))
     links = list(map(known.get, hrefs))
     if not all(links):
@@ -39,12 +44,11 @@ def resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
             href = hrefs[at]
             if href.startswith(("/", "https://", "http://")):
                 links[at] = known[href] = urls.resolve(base, href) or ""
-            elif href := href.partition("#")[0].strip():
-                links[at] = _resolve(base if href[0] == "?" else folder, href)
-    distinct = dict.fromkeys(links)
-    distinct.pop("", None)
-    distinct.pop(None, None)
-    return distinct  # type: ignore[return-value]
+                continue
+            path, mark, _ = href.lstrip(" \t\r\n").partition("#")
+            if path:
+                links[at] = _resolve(base if path[0] == "?" else folder, path + mark)
+    return links
 
 
 @lru_cache(4)

@@ -19,18 +19,19 @@ _SAMPLE = 30
 _NOWHERE = "http://folder.invalid/"  # stands for the address while it is unknown
 
 
-def folder_address(folder: Path, settings: Settings, notes: Notes) -> str:
-    """`base_url`, or else what the canonicals, the sitemap, robots.txt or CNAME give."""
+def folder_address(folder: Path, settings: Settings) -> tuple[str, str | None]:
+    """`base_url`, or else what the canonicals, the sitemap, robots.txt or CNAME give.
+
+    The second value names which of those it was.
+    """
     if settings.base_url and (base := urls.as_base(settings.base_url)):
-        return base
+        return base, None
     pages = (file for file in Walk(folder, settings.index_files, Notes()) if not file.reason)
     sample = list(islice(pages, _SAMPLE))
     for witness, ask in _WITNESSES.items():
         with suppress(OSError, SitemillError):
             if named := Counter(filter(None, ask(folder, sample))):
-                base = max(named, key=lambda base: (named[base], -len(base)))
-                notes.warn(f"Took the address {base} from {witness}. --base-url sets another.")
-                return base
+                return max(named, key=lambda base: (named[base], -len(base))), witness
     raise SettingsError(
         f"Nothing in {folder} tells the site's address. "
         "Give it with --base-url, as in: --base-url https://example.com"

@@ -1,0 +1,69 @@
+"""Many pages turning into one is an outage, not an edit."""
+
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+import sitemill
+from tests.support.folders import dates, day, listed
+from tests.support.site import page, redirect
+
+PATHS = [f"/{name}" for name in "ash beech cedar elm fir larch oak pine rowan yew".split()]
+MAINTENANCE = page("Back soon")
+_requests = count()
+
+ANSWERS = {
+    "one page": MAINTENANCE,
+    "one noindex page": page("Back soon", head='<meta name="robots" content="noindex">'),
+    "a numbered page": lambda request: page("Back soon", body=f"Incident {next(_requests)}"),
+    "a password form": page("Log in", body='<input type="password">'),
+    "a detour": lambda request: redirect(f"/closed?from={request.path}", 302),
+    "a move": redirect("/closed"),
+    "a refresh": '<meta http-equiv="refresh" content="0; url=/closed">',
+}
+
+
+@pytest.fixture
+def site(serve):
+    site = serve({"/": page("Home", *PATHS)} | {path: page(path) for path in PATHS})
+    sitemill.build(site.url, output="out", now=day(1))
+    return site
+
+
+@pytest.mark.parametrize("spared", [0, 3])
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_an_outage_loses_no_url_and_moves_no_date(site, cli, answer, spared):
+    healthy, before = site.routes, Path("out/sitemap.xml").read_bytes()
+
+    def during(request):
+        if request.path.startswith("/closed"):
+            return MAINTENANCE
+        reply = ANSWERS[answer]
+        return reply(request) if callable(reply) else reply
+
+    site.routes = dict(list(healthy.items())[:spared]) | {"*": during, "/robots.txt": ""}
+    result = cli("build", site.url, "-o", "out")
+    assert result.exit_code == 3
+    assert Path("out/sitemap.xml").read_bytes() == before
+
+    site.routes = healthy
+    assert cli("build", site.url, "-o", "out").exit_code == 0
+    assert Path("out/sitemap.xml").read_bytes() == before
+
+
+def test_the_rest_of_the_site_is_still_kept_true_and_force_accepts_the_change(site):
+    site.routes |= dict.fromkeys(PATHS[:3], MAINTENANCE) | {"/yew": page("Edited")}
+    report = sitemill.build(site.url, output="out", now=day(2))
+    assert "3 pages that used to differ" in report.failures[0]
+    assert [path for path, date in dates(site.url).items() if date] == ["/yew"]
+
+    assert sitemill.build(site.url, output="out", now=day(3), force=True).complete
+    assert dates(site.url)["/ash"] == day(3).isoformat()
+    assert sitemill.build(site.url, output="out", now=day(4)).complete
+
+
+def test_merging_a_few_pages_is_no_outage(site):
+    site.routes |= dict.fromkeys(PATHS[:4], redirect("/yew"))
+    assert sitemill.build(site.url, output="out").complete
+    assert listed(site.url) == ["/", *PATHS[4:]]
