@@ -1,9 +1,11 @@
 """The files that go beside a sitemap, and sitemaps for other hosts."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
 import feedparser
+import pytest
 from lxml import etree
 
 import sitemill
@@ -92,3 +94,26 @@ def test_each_host_gets_a_set_of_its_own(cli):
     assert published.locs(shop) == (shop / "sitemap.txt").read_text().split()
     assert published.locs(shop) == ["https://shop.example.com/b"]
     assert "https://shop.example.com/sitemap-1.xml.gz" in (shop / "sitemap.xml").read_text()
+
+
+def examples(language):
+    text = (PROJECT / "docs/outputs.md").read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+
+
+def test_the_manuals_example_of_extensions_is_valid_and_reciprocal():
+    [code] = examples("python")
+    exec(code, {})
+    published.assert_valid("public")
+    german, english = sorted(published.elements("public"), key=len)
+    assert english.findtext("{*}image/{*}loc") == f"{SITE}/door.jpg"
+    assert english.findtext("{*}video/{*}title") == "Salt & pepper"
+    for version in german, english:
+        assert {link.get("hreflang") for link in version.iterfind("{*}link")} == {"en", "de"}
+
+
+@pytest.mark.parametrize("template", examples("jinja"))
+def test_the_manuals_templates_link_to_nested_pages(template):
+    Path("own.jinja").write_text(template)
+    sitemill.build([f"{SITE}/docs/start"], html=True, html_template="own.jinja")
+    assert f'<a href="{SITE}/docs/start">Start</a>' in Path("sitemap.html").read_text()

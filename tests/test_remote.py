@@ -85,7 +85,8 @@ def test_the_index_names_the_public_address_and_a_foreign_host_is_pointed_out(cl
     address = "https://files.example.net/maps/"
     result = cli("build", "urls.txt", "-o", s3.url, "--gzip", "--sitemap-url", address)
     assert f"<loc>{address}sitemap-1.xml.gz</loc>" in s3.get("sitemap.xml")["Body"].read().decode()
-    assert f"Sitemap: {address}sitemap.xml" in result.output
+    assert f"Sitemap: {address}sitemap.xml" in result.stderr
+    assert "on another host" in result.stderr
 
 
 def test_only_what_changed_is_sent(cli, s3):
