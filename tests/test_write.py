@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import sitemill
 from sitemill import Alternate, Entry, Image, News, Video, write_sitemap
 from sitemill.model import urls
+from sitemill.model.as_written import are_normal_urls
 from sitemill.publish import ordering
 from tests.support.published import NS, assert_valid, elements, files, locs, parse, values
 from tests.support.site import Reply
@@ -41,6 +42,21 @@ def test_what_is_listed_is_the_normal_form_of_what_was_given(paths):
     write(given_urls)
     assert locs() == sorted({urls.normalize(url) for url in given_urls})
     assert [urls.normalize(loc) for loc in locs()] == locs()
+
+
+@given(st.lists(st.text("a/.%20C3A9?&=", max_size=8), min_size=1, max_size=2))
+def test_a_column_that_passes_as_written_needs_no_tidying(paths):
+    column = [f"{SITE}/{path}" for path in paths]
+    assert not are_normal_urls(column) or column == list(map(urls.normalize, column))
+
+
+@pytest.mark.parametrize(
+    "odd", ["2023-02-29T10:00:00+01:00", "2024-01-01T24:00:00+01:00", "2024-01-01T10:00:00+15:00"]
+)
+def test_a_date_of_the_right_shape_must_still_pass_the_schema(odd):
+    write([Entry("/a", "2024-02-29T10:00:00+01:00"), Entry("/b", odd)])
+    assert values("lastmod")[f"{SITE}/b"] != odd
+    assert_valid()
 
 
 def test_credentials_in_a_url_are_never_published():

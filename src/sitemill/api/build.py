@@ -15,7 +15,7 @@ from sitemill.model.errors import SettingsError
 from sitemill.model.notes import Notes, Progress
 from sitemill.model.report import Report
 from sitemill.publish.publication import publishing
-from sitemill.sources.recognize import Source, recognize
+from sitemill.sources.recognize import BY_HAND, Source, recognize
 
 
 def build(
@@ -57,7 +57,7 @@ def _sources(objects: list[object], context: Context) -> list[Source]:
     for number, target in enumerate(objects, 1):
         found[f"Python source {number}"] = Source("python", f"Python source {number}", target)
     if settings.urls:
-        found["[[urls]]"] = Source("python", "[[urls]]", [url.loc for url in settings.urls])
+        found[BY_HAND] = Source("python", BY_HAND, [url.loc for url in settings.urls])
     if not found:
         raise SettingsError(
             "Name a source, such as: sitemill build https://example.com. "

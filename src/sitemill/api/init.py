@@ -54,7 +54,7 @@ def init(
 ) -> Path:
     """Writes a commented settings file. Passwords in `sources` are left out of it."""
     text = _TEMPLATE.format(
-        sources=_line("sources", [urls.redact(s) for s in sources], ["https://example.com"]),
+        sources=_line("sources", list(map(_public, sources)), ["https://example.com"]),
         base_url=_line("base_url", base_url and base_address(base_url), "https://example.com"),
         output=_line("output", output, "public"),
     )
@@ -68,6 +68,14 @@ def init(
     except OSError as error:
         raise SettingsError(f"Cannot write {path}: {error.strerror}.") from None
     return Path(path)
+
+
+def _public(source: str) -> str:
+    if "://" not in source or source.lower().startswith("http"):
+        return urls.redact(source)
+    from sitemill.sources.database import parse_url, public_name
+
+    return public_name(parse_url(source))
 
 
 def _line(key: str, value: object, example: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import date
 from itertools import accumulate
 
 from sitemill.formats.extension_writer import NAMESPACES, escape, extensions
@@ -14,26 +14,30 @@ from sitemill.model.errors import SettingsError
 NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MAX_NEWS = 1_000
 _FRAME = 600  # bytes kept free for the declaration, the mark and the root's tags
-_LASTMOD = re.compile(rb"</loc><lastmod>([^<]++)")
+_EXTENDED = b"\t"  # stands before an entry's extensions, since one byte is quick to look for
 
 
 def url_lines(batch: Batch) -> list[bytes]:
     """The `<url>` element of each row of a tidy batch."""
-    locs = escape(" ".join(batch.loc)).split()
-    lastmods = [text and f"<lastmod>{text}</lastmod>" for text in batch.lastmod]
-    hints = list(zip(batch.filled(batch.changefreq), batch.filled(batch.priority), strict=True))
-    hint_xml = {
-        (often, priority): (f"<changefreq>{often}</changefreq>" if often else "")
-        + (f"<priority>{priority}</priority>" if priority else "")
-        for often, priority in set(hints)
-    }
-    tails = list(map(hint_xml.__getitem__, hints))
-    if any(batch.extras):
-        tails = [t + extensions(x) if x else t for t, x in zip(tails, batch.extras, strict=True)]
+    locs = batch.loc
+    if (joined := " ".join(locs)) != (escaped := escape(joined)):
+        locs = escaped.split()
+    oftens = {text: _element("changefreq", text) for text in {None, *batch.changefreq}}
+    ranks = {text: _element("priority", text) for text in {None, *batch.priority}}
+    ends = [f"\t{extensions(x)}</url>\n" if x else "</url>\n" for x in batch.filled(batch.extras)]
+    columns = map(batch.filled, (batch.lastmod, batch.changefreq, batch.priority))
     return [
-        f"<url><loc>{loc}</loc>{lastmod or ''}{tail}</url>\n".encode()
-        for loc, lastmod, tail in zip(locs, batch.filled(lastmods), tails, strict=True)
+        (
+            f"<url><loc>{loc}</loc><lastmod>{at}</lastmod>{oftens[often]}{ranks[rank]}{end}"
+            if at
+            else f"<url><loc>{loc}</loc>{oftens[often]}{ranks[rank]}{end}"
+        ).encode()
+        for loc, at, often, rank, end in zip(locs, *columns, ends, strict=True)
     ]
+
+
+def _element(tag: str, text: str | None) -> str:
+    return f"<{tag}>{text}</{tag}>" if text else ""
 
 
 def split(blocks: Iterable[list[bytes]], max_urls: int, max_bytes: int) -> Iterator[list[bytes]]:
@@ -46,7 +50,7 @@ def split(blocks: Iterable[list[bytes]], max_urls: int, max_bytes: int) -> Itera
             joined = b"".join(fitting)
             if size + len(joined) > max_bytes - _FRAME:
                 fitting = _within(fitting, map(len, fitting), max_bytes - _FRAME - size)
-            if b"<news:news>" in joined:
+            if _EXTENDED in joined and b"<news:news>" in joined:
                 fitting = _within(fitting, (b"<news:news>" in x for x in fitting), MAX_NEWS - news)
                 news += sum(b"<news:news>" in line for line in fitting)
             file += fitting
@@ -65,9 +69,10 @@ def _within(lines: list[bytes], weights: Iterable[int], room: int) -> list[bytes
 
 
 def urlset(name: str, body: bytes) -> bytes:
+    namespaces = NAMESPACES if _EXTENDED in body else {}
     declared = "".join(
         f' xmlns:{prefix}="{namespace}"'
-        for prefix, namespace in NAMESPACES.items()
+        for prefix, namespace in namespaces.items()
         if f"<{prefix}:".encode() in body
     )
     return b"".join([_head(name, f'urlset xmlns="{NAMESPACE}"{declared}'), body, b"</urlset>\n"])
@@ -92,8 +97,9 @@ def _head(name: str, root: str) -> bytes:
 
 
 def latest_lastmod(body: bytes) -> str | None:
-    """The newest date in these lines. Zones can reorder only the last few days."""
-    if not (dates := _LASTMOD.findall(body)):
+    """The newest date in these lines."""
+    if not (dates := re.findall(rb"<lastmod>([^<]++)", body)):
         return None
-    since = (instant(max(dates)[:10].decode()) - timedelta(days=2)).date().isoformat().encode()
-    return max(map(bytes.decode, filter(since.__le__, dates)), key=instant)
+    # The order of the text is that of time, except that zones can shift it by a day or so.
+    since = date.fromordinal(max(instant(max(dates)[:10].decode()).toordinal() - 2, 1))
+    return max(map(bytes.decode, filter(since.isoformat().encode().__le__, dates)), key=instant)

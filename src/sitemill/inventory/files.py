@@ -5,6 +5,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+import msgspec
+
 from sitemill.inventory.claims import decode_extras, encode_extras, insert_columns
 from sitemill.inventory.listing import Update
 from sitemill.inventory.state import State
@@ -74,13 +76,16 @@ def spans(state: State, update: Update, max_urls: int) -> list[Span]:
 
 
 def entries(state: State, span: Span) -> Iterator[Batch]:
-    columns = "loc, lastmod, changefreq, priority, extras"
-    place = span.start, span.end, span.section
-    cursor = state.db.execute(f"SELECT {columns} {_LISTED} ORDER BY id", place)
-    while rows := cursor.fetchmany(BATCH_SIZE):
-        loc, lastmod, changefreq, priority, extras = zip(*rows, strict=True)
+    """A span's URLs in order. Each column comes as one JSON array, at half the cost of rows."""
+    columns = "loc", "lastmod", "changefreq", "priority", "extras"
+    query = f"""SELECT max(id), {", ".join(f"json_group_array({name})" for name in columns)}
+                FROM (SELECT * {_LISTED} ORDER BY id LIMIT {BATCH_SIZE})"""
+    start = span.start
+    while (row := state.db.execute(query, (start, span.end, span.section)).fetchone())[0]:
+        loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
         decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
         yield Batch(loc, lastmod, changefreq, priority, decoded)
+        start = row[0] + 1
 
 
 def id_after(state: State, section: str, start: int, count: int) -> int:

@@ -65,7 +65,9 @@ def update(state: State, judge: Judge, notes: Notes) -> Update:
     db.execute(_REMEMBER.format("UPDATE"))
     db.execute(_REMEMBER.format("DELETE"))
     db.execute(_UPDATE)
-    db.execute("DELETE FROM url WHERE id <= ? AND loc NOT IN (SELECT loc FROM claim)", (top,))
+    if top:
+        gone = "SELECT loc FROM url EXCEPT SELECT loc FROM claim ORDER BY loc"
+        db.execute(f"DELETE FROM url WHERE loc IN ({gone})")
     db.execute("DROP TRIGGER remember_UPDATE")
     db.execute("DROP TRIGGER remember_DELETE")
     # A URL that enters a section joins its last file, like a new one.
@@ -105,7 +107,7 @@ def _doubtful_claims(state: State, judge: Judge) -> Iterator[tuple[Any, ...]]:
         db.executemany(f"{add} VALUES (?)", zip(judge.by_hand))
         outside = judge.base_url, judge.base_url[:-1] + "0"  # "0" follows "/"
         db.execute(f"{add} SELECT loc FROM claim WHERE loc < ? OR loc >= ?", outside)
-        db.execute(f"""{add} SELECT loc FROM claim WHERE instr(extras, '"news":')""")
+        db.execute(f"""{add} SELECT loc FROM claim WHERE extras GLOB '*"news":*'""")
         if db.execute("SELECT count(*) > 1 FROM source").fetchone()[0]:
             db.execute(f"{add} SELECT loc FROM claim GROUP BY loc HAVING count(*) > 1")
     return db.execute(
@@ -119,7 +121,7 @@ def _repair_hreflang(state: State, judge: Judge, notes: Notes) -> None:
 
     def pages() -> Iterator[tuple[str, hreflang.Links]]:
         query = """SELECT loc, extras FROM wanted
-                   WHERE instr(extras, '"alternates":') AND reason IS NULL"""
+                   WHERE extras GLOB '*"alternates":*' AND reason IS NULL"""
         return ((loc, decode_extras(extras).alternates) for loc, extras in db.execute(query))
 
     def decision_on(loc: str) -> Decision | None:

@@ -117,7 +117,8 @@ def _prepare(state: State) -> None:
     if version > VERSION:
         raise SitemillError(f"A newer sitemill wrote the state {state.path}. Upgrade sitemill.")
     db.executescript(
-        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -48000;"
+        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000;"
+        "PRAGMA threads = 2; PRAGMA temp.page_size = 16384;"
     )
 
 

@@ -1,24 +1,16 @@
 """Turns the values that a source found into the text that a sitemap shows."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import filterfalse
 from typing import Any
 
 from sitemill.model import urls
+from sitemill.model.as_written import are_normal_urls, are_w3c_dates
 from sitemill.model.dates import AmbiguousDateError, w3c
 from sitemill.model.entry import CHANGEFREQS, Batch
 from sitemill.model.errors import SettingsError
 from sitemill.model.notes import Notes
 from sitemill.model.tidy_extras import tidy_extras
-
-# A URL that `urls.normalize` would leave as it is.
-_NORMAL = re.compile(
-    r"https?://(?:(?!xn--)[a-z0-9-]++\.)*+(?!xn--)[a-z][a-z0-9-]*+"
-    r"(?:/(?!\.)[\w.~!$&()*+,;=:@-]*+(?:%(?:[89A-F][0-9A-F]|20)[\w.~-]*+)*+)++(?:\?[\w.~&=+,/:-]++)?+",
-    re.ASCII,
-).fullmatch
 
 
 def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
@@ -28,11 +20,11 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
         place = f"{batch.origin}:{batch.line[row]}" if batch.line else batch.origin
         notes.warn(urls.redact(f"{place}: {problem}" if place else problem), kind)
 
-    def column(values: Sequence[Any], convert: Callable[[Any], str], kind: str) -> list[Any]:
+    def column(values: Sequence[Any], convert: Callable[[Any], str], kind: str) -> Sequence[Any]:
         """Converts each distinct value once."""
         texts: dict[Any, str | None] = {None: None, "": None}
         problems = {}
-        for value in filterfalse(texts.__contains__, values):
+        for value in set(values) - texts.keys():
             try:
                 texts[value] = convert(value)
             except ValueError as error:
@@ -44,10 +36,10 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
                 warn(row, f"{problems[value]} {locs[row]} is listed without it.", kind)
         return list(map(texts.__getitem__, values))
 
-    locs = _locs(batch, base_url)
+    locs, dates = _locs(batch, base_url), batch.lastmod
     tidied = Batch(
         locs,
-        column(batch.lastmod, lastmod_text, "bad dates"),
+        dates if are_w3c_dates(dates) else column(dates, lastmod_text, "bad dates"),
         column(batch.changefreq, changefreq_text, "bad changefreq values"),
         column(batch.priority, priority_text, "bad priorities"),
         [
@@ -102,16 +94,12 @@ def priority_text(value: object) -> str:
 
 
 def _locs(batch: Batch, base_url: str | None) -> list[Any]:
-    locs = list(batch.loc)
-    try:
-        odd = list(filterfalse(_NORMAL, locs))
-    except TypeError:
-        odd = locs = ["" if loc is None else str(loc) for loc in locs]
-    if not odd:
-        return locs
-    fixed = {loc: _under(base_url, loc) for loc in odd}
-    if base_url is None and (paths := [loc for loc in odd if not fixed[loc]]):
-        if origins := Counter(map(urls.origin, filter(None, map(fixed.get, locs, locs)))):
+    if are_normal_urls(batch.loc):
+        return list(batch.loc)
+    locs = ["" if loc is None else str(loc) for loc in batch.loc]
+    fixed = {loc: _under(base_url, loc) for loc in locs}
+    if base_url is None and (paths := [loc for loc in locs if not fixed[loc]]):
+        if origins := Counter(map(urls.origin, filter(None, map(fixed.get, locs)))):
             base_url = origins.most_common(1)[0][0] + "/"
             fixed |= {loc: _under(base_url, loc) for loc in paths if "/" in loc or "." in loc}
         elif path := next((loc for loc in paths if "/" in loc and " " not in loc), None):
@@ -119,7 +107,7 @@ def _locs(batch: Batch, base_url: str | None) -> list[Any]:
                 f"{batch.origin or 'The list'} has addresses with no http(s) host, such as "
                 f"{_short(urls.redact(path))}. Give the site's address with --base-url."
             )
-    return list(map(fixed.get, locs, locs))
+    return list(map(fixed.get, locs))
 
 
 def _under(base_url: str | None, loc: str) -> str | None:

@@ -9,7 +9,6 @@ from typing import IO
 
 RUN_BYTES = 48_000_000  # sorted in memory; more goes through temporary files
 _BLOCK_BYTES = 500_000
-_LOC_STARTS = len(b"<url><loc>")
 
 
 def in_order(blocks: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
@@ -61,7 +60,7 @@ def _merged(runs: list[Iterator[list[bytes]]]) -> Iterator[list[bytes]]:
 
 
 def _distinct(lines: list[bytes]) -> list[bytes]:
-    locs = [line[: line.find(60, _LOC_STARTS)] for line in lines]  # 60 is "<"
+    locs = [line.split(b"<", 3)[2] for line in lines]
     if len(set(locs)) == len(lines):
         return lines
     best: dict[bytes, bytes] = {}

@@ -2,8 +2,10 @@
 
 import re
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing, suppress
 from itertools import chain, islice
 
 from zlib_ng import zlib_ng
@@ -17,6 +19,7 @@ ENTRY = "sitemap.xml"
 _SITEMAP_NAME = re.compile(
     r"sitemap(?:-(?:(?P<section>.+)-)?(?P<number>\d+)|-recent)?\.xml(?:\.gz)?"
 )
+_THREADS = 2
 _GZIP = 31  # zlib's code for a gzip wrapper, which it writes with no time in it
 
 
@@ -30,17 +33,30 @@ class Publication:
         self.names: set[str] = set()  # the whole new set
         self.written: list[str] = []
         self.deleted: list[str] = []
+        self._threads = ThreadPoolExecutor(_THREADS)
+        self._staging: deque[Future[str | None]] = deque()
 
     def add(self, name: str, data: bytes) -> None:
-        """Makes a file part of the set. One that is already so is not touched."""
+        """Makes a file part of the set. It is packed and staged while the next is being made."""
         self.names.add(name)
+        self._staging.append(self._threads.submit(self._stage, name, data))
+        self._wait(leaving=_THREADS)
+
+    def _stage(self, name: str, data: bytes) -> str | None:
+        """Returns the name, unless the published file is the same and so is left untouched."""
+        data = zlib_ng.compress(data, 2, _GZIP) if name.endswith(".gz") else data
         if (old := self.target.read(name)) == data:
-            return
-        self.written.append(name)
+            return None
         if not self.dry_run:
             if old is not None:
                 self.before_replacing(name, old)
             self.target.stage(name, data)
+        return name
+
+    def _wait(self, leaving: int = 0) -> None:
+        while len(self._staging) > leaving:
+            if name := self._staging.popleft().result():
+                self.written.append(name)
 
     def add_urlset(self, name: str, body: bytes) -> None:
         self._add_sitemap(name, sitemap_writer.urlset(name, body))
@@ -51,7 +67,7 @@ class Publication:
         self._add_sitemap(ENTRY, sitemap_writer.index(ENTRY, children))
 
     def _add_sitemap(self, name: str, xml: bytes) -> None:
-        self.add(name, zlib_ng.compress(xml, 3, _GZIP) if name.endswith(".gz") else xml)
+        self.add(name, xml)
         if name == ENTRY and (alias := self.settings.also_as) not in (None, ENTRY):
             mark = sitemap_writer.mark
             self._add_sitemap(str(alias), xml.replace(mark(ENTRY), mark(str(alias)), 1))
@@ -71,6 +87,7 @@ class Publication:
 
     def finish(self, outdated: Iterable[str] = ()) -> None:
         """Also removes the sitemaps of ours that are no longer in the set, and `outdated`."""
+        self._wait()
         unused = self.stamps.keys() - self.names
         ours = {n for n in unused if _SITEMAP_NAME.fullmatch(n) and is_ours(n, self.target.read(n))}
         self.deleted = sorted(ours | unused.intersection(outdated))
@@ -83,16 +100,17 @@ class Publication:
             self.target.remove(name)
         self.stamps = self.target.stamps()
 
-
-@contextmanager
-def publishing(output: str, settings: Settings, *, dry_run: bool = False) -> Iterator[Publication]:
-    target = open_target(output)
-    try:
-        yield Publication(target, settings, dry_run)
-    finally:
-        if not dry_run:
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        if not self.dry_run:
             with suppress(SitemillError):
-                target.discard()
+                self.target.discard()
+
+
+def publishing(
+    output: str, settings: Settings, *, dry_run: bool = False
+) -> AbstractContextManager[Publication]:
+    return closing(Publication(open_target(output), settings, dry_run))
 
 
 def is_ours(name: str, data: bytes | None) -> bool:

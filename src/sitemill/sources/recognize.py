@@ -17,6 +17,7 @@ from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import SettingsError
 
+BY_HAND = "[[urls]]"  # the name of the source that the settings themselves are
 _HEAD = 4_096
 _WEB = re.compile(r"https?://", re.I)
 _HOST = re.compile(r"(?:[\w-]+\.)+([a-z]{2,})(?::\d+)?(?:/|$)", re.I)
@@ -46,7 +47,9 @@ def recognize(text: str, context: Context) -> list[Source]:
     if _WEB.match(text):
         return [_remote(text, context)]
     if "://" in text:
-        return [Source("sql", urls.redact(text), text)]
+        from sitemill.sources.database import parse_url, public_name
+
+        return [Source("sql", public_name(parse_url(text)), text)]
     if os.path.lexists(text):
         return [_local(text)]
     if matches := [_local(path) for path in sorted(glob.glob(text))]:

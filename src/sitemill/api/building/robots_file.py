@@ -45,6 +45,12 @@ class RobotsFile:
         known = [raw for raw in (self._raw, self._own) if raw is not None]
         if any(add_sitemap(raw, sitemap) == raw for raw in known):
             return []
+        if urls.origin(sitemap) != urls.origin(self._url):
+            self._context.notes.warn(
+                "The sitemap is on another host than its pages, so search engines accept it only "
+                f"if {self._url} has the line `Sitemap: {sitemap}`."
+            )
+            return []
         how = " (--robots does that)" if self._is_in_output else ""
         lead = (
             f"{self._url} does not name the sitemap. Add" if known else f"{self._url} should have"

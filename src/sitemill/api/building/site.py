@@ -20,7 +20,7 @@ from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.report import NotPublishedError, Report
 from sitemill.publish.publication import ENTRY, Publication, is_ours
-from sitemill.sources.recognize import Source
+from sitemill.sources.recognize import BY_HAND, Source
 
 MAX_LOSS = 0.2
 MIN_LOST = 5
@@ -42,9 +42,9 @@ def build_site(
             raise NotPublishedError(report)
         with state.transaction():
             _decide_and_publish(state, gathered, publication, context, report, is_first=is_first)
-            _record(state, context, report)
+            _record(state, sources, context, report)
     except NotPublishedError:
-        _record(state, context, report)
+        _record(state, sources, context, report)
         raise
 
 
@@ -162,11 +162,12 @@ def _publish(
     report.outcome = "published" if report.written or report.deleted else "unchanged"
 
 
-def _record(state: State, context: Context, report: Report) -> None:
+def _record(state: State, sources: list[Source], context: Context, report: Report) -> None:
     """Keeps the report, and the settings less their secrets, for the other commands."""
     report.warnings, report.failures = context.notes.warnings, context.notes.failures
     public = msgspec.structs.replace(context.settings, auth=None, headers={}, proxy=None)
-    public.sources = [urls.redact(source) for source in public.sources]
+    public.sources = [source.name for source in sources if source.name != BY_HAND]
+    public.ping = list(map(urls.redact, public.ping))
     public.output = report.output
     with state.transaction():
         history.record_run(state, report, context.now)

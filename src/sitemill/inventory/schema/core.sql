@@ -31,6 +31,7 @@ CREATE TABLE claim (
     dated_by TEXT,  -- where a page's date comes from; NULL where the owner stated it
     PRIMARY KEY (loc, source)
 ) WITHOUT ROWID;
+CREATE INDEX claim_with_extras ON claim (loc) WHERE extras IS NOT NULL;
 
 -- The decision on each URL, as last published. A URL gets a new id when it becomes listed.
 CREATE TABLE url (
