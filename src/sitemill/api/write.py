@@ -16,7 +16,7 @@ from sitemill.model.report import Example, NotPublishedError, Report, tally
 from sitemill.model.tidy import tidy
 from sitemill.publish.ordering import in_order
 from sitemill.publish.publication import ENTRY, publishing
-from sitemill.sources import python
+from sitemill.sources.python import read
 
 _SETTINGS = (
     "base_url sitemap_url gzip include exclude max_urls max_bytes extra_sitemaps also_as".split()
@@ -62,7 +62,7 @@ def write_sitemap(
 def _listable(entries: object, context: Context, report: Report) -> Iterator[Batch]:
     """With no base URL, the origin of most of the first entries becomes it."""
     settings, excluded_by = context.settings, patterns.exclusion(context.settings)
-    for raw in python.read(entries, context):
+    for raw in read(entries, context):
         if not (batch := tidy(raw, settings.base_url, context.notes)):
             continue
         if settings.base_url is None:
