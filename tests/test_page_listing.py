@@ -70,6 +70,7 @@ def test_noindex_is_read_from_the_parse_not_guessed_from_substrings():
         "other-agent": '<meta name="otherbot" content="noindex">',
         "preview": '<meta name="robots" content="max-image-preview: none">',
         "reloads": '<meta http-equiv="refresh" content="5">',
+        "garbled": '<meta http-equiv="refresh" content="0; url=http://[">',
         "scriptless": '<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript>',
     }
     files = {f"{name}.html": page(name, head=head) for name, head in heads.items()}

@@ -41,6 +41,7 @@ class Observation(Struct, omit_defaults=True, gc=False):
     unchanged: bool = False  # a 304 or an untouched file: the stored facts and links hold
     facts: Facts | None = None
     links: bytes = b""  # followable links on this site: see `pack_links`
+    nofollow: bytes = b""  # links on this site that are only ever nofollow, packed alike
     etag: str = ""  # for a file, its size and mtime
     last_modified: str = ""  # the header as sent, for the next conditional request
     committed: str | None = None  # W3C date from git

@@ -1,7 +1,6 @@
 """One parse of a page gives all its facts and links."""
 
 import re
-from copy import deepcopy
 from typing import TYPE_CHECKING
 
 import turbohtml
@@ -29,6 +28,8 @@ VERSION = 1
 _ENOUGH_WORDS = 100
 _FEW_WORDS = 60
 _SLOW_REFRESH = 10  # seconds; a page that waits longer is there to be read
+_REFRESH = re.compile(r"""\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?['"]?(.*)""", re.I)
+_LINK = "a[href]:not([href^='#'])"
 _LOGIN_BOX = "aside, nav, header, footer, dialog, [class*=sidebar], [id*=sidebar], .widget, .modal"
 _NAME_FIELD = "input:is([type=text i], [type=email i], :not([type]))"
 _LOGIN_TITLE = re.compile(r"log ?[io]n|sign ?in|passwor|protected|restricted|members", re.I)
@@ -36,16 +37,19 @@ _MOUNT_POINT = "#app, #root, #__next, #__nuxt, #___gatsby, #svelte, app-root, [n
 
 
 class Analyzer:
-    """Reads pages by one set of settings. With `detail` it gathers what the audit needs too."""
+    """Reads pages by one set of settings. With `detail` it gathers what the audit needs too.
 
-    def __init__(self, settings: Settings, *, detail: bool = False) -> None:
-        self.settings, self.detail = settings, detail
+    Without `links` it finds none, which saves time where no one would follow or count them.
+    """
+
+    def __init__(self, settings: Settings, *, detail: bool = False, links: bool = True) -> None:
+        self.settings, self.detail, self.finds_links = settings, detail, links
         for selector in filter(None, [settings.content, *settings.ignore]):
             _check(selector)
         self._ignored = ",".join(filter(None, settings.ignore))
         method = repr((VERSION, settings.content, sorted(settings.ignore), settings.render))
-        gathered = detail, settings.images, settings.videos, settings.news, settings.hreflang
-        self._gathers = any(gathered[1:])
+        gathered = links, detail, settings.images, settings.videos, settings.news, settings.hreflang
+        self._gathers = any(gathered[2:])
         self.extractor = xxh32_intdigest(method.encode()) << 8 | sum(
             wanted << bit for bit, wanted in enumerate(gathered)
         )
@@ -57,22 +61,23 @@ class Analyzer:
         document = _parse(body, charset)
         declared = Declared(document, url)
         noindex, nofollow, expires = directives(declared.robots)
-        links, barred = links_of(document, declared.base, declared.links)
+        links, barred = (
+            links_of(document, declared.base, declared.links) if self.finds_links else ([], [])
+        )
         facts = Facts(
             title=declared.title,
             extractor=self.extractor,
             noindex=noindex,
             expires=expires,
             canonical=declared.canonical(),
-            refresh=_refresh(document, declared, url),
+            refresh=_refresh(declared, url),
         )
-        self._read_content(document, declared, url, facts, has_links=bool(links))
+        self._read_content(document, declared, url, facts)
         return (facts, [], links + barred) if nofollow else (facts, links, barred)
 
-    def _read_content(
-        self, document: Document, declared: Declared, url: str, facts: Facts, *, has_links: bool
-    ) -> None:
+    def _read_content(self, document: Document, declared: Declared, url: str, facts: Facts) -> None:
         """Completes the facts. It takes the document apart, and so comes last."""
+        has_links = bool(declared.links or document.select_one(_LINK))
         if self._ignored:
             document.remove(f":is({self._ignored}):not(html)")
         survey = self._survey(document, declared, url)
@@ -84,7 +89,8 @@ class Analyzer:
         roots = layout.content(chosen)
         if self._gathers:
             facts.extras = self._extras(document, roots, declared, story)
-        intact = deepcopy(roots) if survey else []
+        if survey:
+            facts.detail = survey.finish(roots)
         facts.fingerprint, facts.wording, text, has_media = digest(
             declared.title, roots, urls.origin(url)
         )
@@ -98,9 +104,6 @@ class Analyzer:
                 and not (has_links or has_media or facts.refresh or lock)
                 and (not text or _has_empty_mount_point(document))
             )
-        if survey:
-            text = " ".join([piece for root in intact for piece in root.stripped_strings])
-            facts.detail = survey.finish(intact, text, has_media=has_media)
 
     def _survey(self, document: Document, declared: Declared, url: str) -> "Survey | None":
         if not self.detail:
@@ -138,11 +141,12 @@ def _parse(body: bytes, charset: str | None) -> Document:
         return turbohtml.parse(body, positions=False)
 
 
-def _refresh(document: Document, declared: Declared, url: str) -> str | None:
-    if "refresh" not in declared.metas or not (refresh := document.meta_refresh(declared.base)):
+def _refresh(declared: Declared, url: str) -> str | None:
+    found = _REFRESH.match(declared.metas.get("refresh", ""))
+    if not found or int(found[1]) > _SLOW_REFRESH:
         return None
-    delay, target = refresh[0], urls.resolve(declared.base, refresh[1])
-    return target if delay <= _SLOW_REFRESH and target != url else None
+    target = urls.resolve(declared.base, found[2].rstrip("'\" "))
+    return target if target != url else None
 
 
 def _lock(container: Element) -> str | None:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
+from unicodedata import normalize
 
 from turbohtml import Element, XPath
 from xxhash import xxh3_64_intdigest
@@ -104,7 +105,7 @@ def digest(title: str, roots: list[Element], origin: str) -> Digest:
 
 
 def _squeeze(text: str) -> bytes:
-    return text.encode().translate(None, b" \t\r\n")
+    return normalize("NFC", text).encode().translate(None, b" \t\r\n")
 
 
 def _hash(*parts: bytes) -> int:

@@ -51,7 +51,9 @@ class Scan:
         self, folder: Path, base: str, robots: Robots, context: Context, *, detail: bool
     ) -> None:
         self._folder, self._base, self._robots, self._notes = folder, base, robots, context.notes
-        self._analyzer = Analyzer(context.settings, detail=detail)
+        self._analyzer = Analyzer(
+            context.settings, detail=detail, links=detail or context.settings.auto_priority
+        )
         self._writes_site_index = context.settings.html
         self._excluded_by = exclusion(context.settings)
         self._restricted = robots.restricts()
@@ -157,9 +159,12 @@ def _read(analyzer: Analyzer, file: File, seen: Observation) -> None:
     elif file.path.lower().endswith(".pdf"):
         seen.facts = Facts(fingerprint=_hash_file(file.place), extractor=analyzer.extractor)
     else:
-        seen.facts, links, _ = analyzer.analyze(read_file(file.place), seen.loc)
-        site = urls.origin(seen.loc) + "/"
-        seen.links = pack_links([link for link in links if link.startswith(site)])
+        seen.facts, *links = analyzer.analyze(read_file(file.place), seen.loc)
+        if analyzer.finds_links:
+            site = urls.origin(seen.loc) + "/"
+            seen.links, seen.nofollow = (
+                pack_links([link for link in some if link.startswith(site)]) for some in links
+            )
 
 
 def _hash_file(place: str) -> int:
