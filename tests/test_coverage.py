@@ -76,22 +76,22 @@ def test_no_evidence_is_never_not_indexed(google, cli):
 
 @pytest.mark.parametrize("whose", ["ours", "Google's"])
 def test_a_spent_quota_goes_on_the_next_day(google, whose):
-    locs = listed(50)
+    locs = listed(42)
     google.not_indexed = dict.fromkeys(locs, CRAWLED)
     if whose == "ours":
-        configure(google.settings + "inspections = 38")
+        configure(google.settings + "inspections = 39")
     else:
-        google.quota = 38
+        google.quota = 39
     first = on_day(0)
-    assert first.total.unknown == 12
-    assert "inspected: 12" in first.failures[0] and "tomorrow" in first.failures[0]
+    assert first.total.unknown == 3
+    assert "inspected: 3" in first.failures[0] and "tomorrow" in first.failures[0]
     if whose == "ours":
-        assert on_day(0.2).failures and len(google.inspected) == 38
+        assert on_day(0.2).failures and len(google.inspected) == 39
 
     google.quota = 100
     second = on_day(1)
     assert not second.failures and set(google.inspected) == set(locs)
-    assert [(t.day, t.unknown) for t in second.history] == [("2025-03-03", 12), ("2025-03-04", 0)]
+    assert [(t.day, t.unknown) for t in second.history] == [("2025-03-03", 3), ("2025-03-04", 0)]
 
 
 def test_verdicts_are_renewed_when_they_grow_old(google):

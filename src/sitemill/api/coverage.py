@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from sitemill.api.evidence import ask_google, count_logs, keep_export
+from sitemill.api.crawler_logs import count_logs
+from sitemill.api.evidence import ask_google, keep_export
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.api.states import find_state
 from sitemill.engines import google_account

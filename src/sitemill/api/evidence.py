@@ -1,25 +1,21 @@
-"""Gathers evidence for `coverage`: from logs, from exports and from Google's API."""
+"""Gathers Google's verdicts for `coverage`, from its exports and from its API."""
 
 import time
 from collections import deque
-from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 
-from sitemill.engines import crawler_checks, google_account
-from sitemill.engines.crawler_hits import Hits, waste
+from sitemill.engines import google_account
 from sitemill.engines.search_console import QuotaError, SearchConsole, covers
 from sitemill.engines.service import EngineError
-from sitemill.formats.access_log import LogBatch, read_log
 from sitemill.formats.console_export import Export
 from sitemill.inventory import evidence
 from sitemill.inventory.outbox import origins
 from sitemill.inventory.state import State
-from sitemill.inventory.visits import reading
 from sitemill.model import urls
 from sitemill.model.context import Context
-from sitemill.model.coverage import CRAWLERS, Evidence, LogSummary
+from sitemill.model.coverage import Evidence
 from sitemill.model.engine_settings import Google
 from sitemill.model.errors import SourceError
 from sitemill.net.client import Client
@@ -27,46 +23,6 @@ from sitemill.net.client import Client
 SHOWN_WITHIN = timedelta(days=7)
 INSPECTIONS_A_MINUTE = 600
 _AT_A_TIME = 20  # inspections, stored together
-
-
-def count_logs(state: State, files: list[Path], check: str | None, context: Context) -> LogSummary:
-    """Raises, and keeps nothing, unless the logs can tell who crawled."""
-    base, notes = state.get("base_url") or "", context.notes
-    hits = Hits([base, *origins(state, "url")], crawler_checks.check_by(check, context.settings))
-
-    def batches() -> Iterator[LogBatch]:
-        for file in files:
-            before, junk = hits.lines, 0
-            try:
-                for batch in read_log(file):
-                    junk += batch.junk
-                    yield batch
-                    notes.progress("reading logs", hits.lines, None)
-            except SourceError as error:
-                notes.fail(str(error))
-            if junk > hits.lines - before:
-                notes.fail(f"Most of {file} is not in the common, combined or W3C log format.")
-
-    with reading(state, hits.tally(batches())) as visits:
-        hours = list(hits.hours())
-        genuine: dict[str, int] = {c: sum(h[2] for h in hours if h[1] == c) for c in CRAWLERS}
-        impostors = sum(hour[4] for hour in hours)
-        if not hits.has_agents:
-            raise SourceError(
-                "The logs name no user agents, so crawlers cannot be told from visitors. "
-                'Have the server log in the "combined" format.'
-            )
-        if impostors and not any(genuine.values()):
-            raise SourceError(
-                f"None of the {impostors:,} crawler hits came from a crawler's address. If the "
-                "logs show a proxy's address, leave out --verify-crawlers."
-            )
-        if hits.elsewhere and not any(genuine.values()):
-            raise SourceError(f"The logs show crawlers only outside {base}. Give that site's logs.")
-        visits.keep(hours)
-        return LogSummary(
-            hits.lines, genuine, impostors if check else None, waste(visits.unlisted())
-        )
 
 
 def keep_export(state: State, path: Path, export: Export) -> None:

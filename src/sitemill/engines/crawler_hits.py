@@ -1,8 +1,8 @@
 """Sums up what Googlebot and Bingbot asked for in access logs."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 
@@ -16,7 +16,8 @@ Check = Callable[[set[tuple[str, str]]], set[tuple[str, str]]]
 # URL, crawler, whether genuine, Unix time and status of the last hit, hits
 Row = tuple[str, str, bool, int, int, int]
 
-_HELD = 150_000  # distinct URLs summed in memory at a time
+_HOUR = 3_600_000  # in a stamp
+_HELD = 400_000  # distinct URLs summed in memory at a time
 _EXAMPLES = 3
 # The second is an IndexNow key file, whose name must not be shown.
 _ASKED_FOR_BY_DESIGN = re.compile(r"/(?:robots|[A-Za-z0-9-]{8,128})\.txt(?:[?/]|$)")
@@ -27,6 +28,21 @@ _ASSET = re.compile(
 )
 
 
+class _Sums:
+    """One crawler's hits on one site. A stamp is a time and a status in one number."""
+
+    def __init__(self) -> None:
+        self.hits: Counter[str] = Counter()
+        self.last: dict[str, int] = {}
+
+    def add(self, paths: Sequence[str], stamps: Sequence[int]) -> None:
+        self.hits.update(paths)
+        last = self.last
+        for path, stamp in zip(paths, stamps, strict=True):
+            if stamp > last.get(path, -1):
+                last[path] = stamp
+
+
 class Hits:
     """Counts the lines of one site. `bases` are the addresses that its URLs start with."""
 
@@ -34,61 +50,59 @@ class Hits:
         self._check = check
         self._bases = {_name(urls.host(base)): base for base in reversed(bases)}
         self._bases |= {"": bases[0], "-": bases[0]}
-        self.lines = self.elsewhere = 0
-        self.has_agents = False
-        self.counts: Counter[tuple[int, str, bool, bool]] = (
-            Counter()
-        )  # hour, crawler, genuine, error
+        self._held: defaultdict[tuple[str, str, bool], _Sums] = defaultdict(_Sums)
+        self._hours: defaultdict[tuple[int, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.elsewhere = 0  # hits on other sites
 
     def tally(self, batches: Iterable[LogBatch]) -> Iterator[Row]:
         """A URL may come in several rows."""
-        held: dict[tuple[str, str, str, bool], list[int]] = {}
         for batch in batches:
-            self._add(batch, held)
-            if len(held) > _HELD:
-                yield from _rows(held)
-                held.clear()
-        yield from _rows(held)
+            self._add(batch)
+            if sum(len(sums.last) for sums in self._held.values()) > _HELD:
+                yield from self._rows()
+        yield from self._rows()
 
-    def _add(self, batch: LogBatch, held: dict[tuple[str, str, str, bool], list[int]]) -> None:
-        self.lines += len(batch.path)
-        agents = set(batch.agent)
-        self.has_agents |= bool(agents - {"", "-"})
-        names = {agent: name for agent in agents if (name := crawler_of(agent)) in CRAWLERS}
-        claimed = list(map(names.get, batch.agent))
-        columns = batch.host, batch.client, batch.time, batch.path, batch.status, claimed
-        lines: list[tuple[str, ...]] = list(compress(zip(*columns, strict=True), claimed))
-        passed = self._check({(line[1], line[5]) for line in lines}) if self._check else None
-        places = {host: self._place(host) for host in set(batch.host)}
-        for host, client, time, path, code, crawler in lines:
-            origin, folder = places[host]
-            if not (origin and path.startswith(folder)):
-                self.elsewhere += 1
-                continue
-            if (at := _seconds(time)) is None or not code.isdecimal():
-                continue
-            status, genuine = int(code), passed is None or (client, crawler) in passed
-            self.counts[at // 3_600, crawler, genuine, status >= 400] += 1
-            last = held.setdefault((origin, path, crawler, genuine), [at, status, 0])
-            last[2] += 1
-            if at >= last[0]:
-                last[0], last[1] = at, status
-
-    def _place(self, host: str) -> tuple[str, str]:
-        base = self._bases.get(_name(host))
-        return (urls.origin(base), base.removeprefix(urls.origin(base))) if base else ("", "")
-
-    def hours(self) -> Iterator[tuple[int, str, int, int, int]]:
+    def hours(self) -> list[tuple[int, str, int, int, int]]:
         """Each hour and crawler with its hits, its errors and its impostors' hits."""
-        count = self.counts
-        for key in {key[:2] for key in count}:
-            errors, forged = count[*key, True, True], count[*key, False, True]
-            yield (
-                *key,
-                errors + count[*key, True, False],
-                errors,
-                forged + count[*key, False, False],
-            )
+        return [(*key, hits, errors, forged) for key, (hits, errors, forged) in self._hours.items()]
+
+    def _add(self, batch: LogBatch) -> None:
+        crawlers = list(map(crawler_of, batch.agent))
+        genuine = [True] * len(crawlers)
+        if self._check:
+            claims = list(zip(batch.client, crawlers, strict=True))
+            passed = self._check({(ip, name) for ip, name in claims if name in CRAWLERS})
+            genuine = [claim in passed for claim in claims]
+        groups = defaultdict(list)
+        for row, group in enumerate(zip(batch.host, crawlers, genuine, strict=True)):
+            groups[group].append(row)
+        for (host, crawler, is_genuine), rows in groups.items():
+            if crawler in CRAWLERS:
+                self._add_rows(batch, rows, self._bases.get(_name(host)), crawler, is_genuine)
+
+    def _add_rows(
+        self, batch: LogBatch, rows: list[int], base: str | None, crawler: str, genuine: bool
+    ) -> None:
+        origin = urls.origin(base) if base else ""
+        folder = base.removeprefix(origin) if base else ()
+        ours = [row for row in rows if batch.path[row].startswith(folder)]
+        self.elsewhere += len(rows) - len(ours)
+        stamps = [_stamp(batch.time[row], batch.status[row]) for row in ours]
+        paths, stamps = [batch.path[row] for row in compress(ours, stamps)], [*filter(None, stamps)]
+        self._held[origin, crawler, genuine].add(paths, stamps)
+        for hour, count in Counter([stamp // _HOUR for stamp in stamps]).items():
+            self._hours[hour, crawler][0 if genuine else 2] += count
+        for stamp in stamps if genuine else ():
+            if 999 - stamp % 1_000 >= 400:
+                self._hours[stamp // _HOUR, crawler][1] += 1
+
+    def _rows(self) -> Iterator[Row]:
+        while self._held:
+            (origin, crawler, genuine), sums = self._held.popitem()
+            for path in sorted(sums.last):
+                if loc := urls.normalize(origin + path_as_sent(path)):
+                    at, rest = divmod(sums.last[path], 1_000)
+                    yield loc, crawler, genuine, at, 999 - rest, sums.hits[path]
 
 
 def waste(unlisted: Iterable[tuple[str, int, int, str | None]]) -> list[Waste]:
@@ -118,17 +132,21 @@ def _why_wasted(loc: str, status: int, reason: str | None) -> str | None:
     return "unlisted, with a query" if "?" in loc else "unlisted"
 
 
-def _rows(held: dict[tuple[str, str, str, bool], list[int]]) -> Iterator[Row]:
-    for (origin, path, crawler, genuine), (at, status, hits) in held.items():
-        if loc := urls.normalize(origin + path_as_sent(path)):
-            yield loc, crawler, genuine, at, status, hits
-
-
 def _name(host: str) -> str:
     return re.sub(r"^www\.|:\d+$", "", host.lower())
 
 
+def _stamp(time: str, status: str) -> int:
+    """Grows with time. Within a second, a page outranks the redirect to it. 0 if unreadable."""
+    minute, _, rest = time.rpartition(":")
+    try:
+        return (_minute(minute, rest[2:]) + int(rest[:2])) * 1_000 + 999 - int(status[:3])
+    except ValueError:
+        return 0
+
+
 @lru_cache(maxsize=256)
-def _seconds(time: str) -> int | None:
-    moment = parse_time(time)
-    return int(moment.timestamp()) if moment else None
+def _minute(minute: str, zone: str) -> int:
+    if (moment := parse_time(f"{minute}:00{zone}")) is None:
+        raise ValueError(minute)
+    return int(moment.timestamp())
