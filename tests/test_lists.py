@@ -66,6 +66,7 @@ SAME = {
     "best name": f"date,address,url,lastmod,prio\n0,Elm St,{A},45376,0.8\n0,Oak St,{B},45293,0.5",
     "no names": f"7\t2024-03-25\t{A}\t0.8\n8\t2024-01-02\t{B}\t0.5\n",
     "no names, paths": "/a,2024-03-25,0.8\n/café,2024-01-02,0.5\n",
+    "decimal commas": CSV.replace("0.", "0,"),
     "slugs": "slug,lastmod,priority\na,2024-03-25,0.8\ncafé,2024-01-02,0.5\n",
     "attributes": f"# a, b\n{A} lastmod=2024-03-25 priority=0,8\n\n{B} prio=.5\tlastmod=2024-1-2",
     "bare values": f"- {A} 2024-03-25 0.8 # best\n- <{B}> 0.5 2024-01-02\n",
@@ -98,6 +99,26 @@ def test_commas_and_spaces_in_a_plain_list_belong_to_the_urls(heading, name):
     paths = ["/map/@52.5,13.4", "/a;b=1", "/a b", "/plain", "/p,1"]
     reading = Reading(heading + "".join(f"{SITE}{path}\n" for path in paths), name)
     assert reading.paths == [path.replace(" ", "%20") for path in paths]
+
+
+@pytest.mark.parametrize("between", [",", "; ", " "])
+def test_a_list_may_be_on_one_line(between):
+    assert Reading(A + between + B).paths == ["/a", "/caf%C3%A9"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "doubt"),
+    [
+        ("list", f"{A},Home\n{B},Coffee\n", "as in url,title"),
+        ("list.csv", f"{A},1\n{B},2\n", "Column 2 is not used"),
+        ("list", f"{A} - Home\n", "put a tab"),
+        ("list", f"{SITE}/cafe\u0301", "accent apart"),
+        ("list", f"From,To\n{A},{B}\n", "'To' is not used"),
+        ("list", json.dumps({"drafts": [B], "pages": [A]}), "only the list 'pages'"),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_pointed_out(name, content, doubt):
+    assert doubt in Reading(content, name).warnings[0]
 
 
 def test_a_letter_far_into_a_file_tells_its_encoding():
@@ -280,6 +301,8 @@ def test_a_xenu_export_gives_its_working_pages():
 def test_drafts_in_an_export_are_not_listed():
     reading = Reading("url,status,type\n/a,publish,post\n/b,Draft,post\n/c,1,page\n")
     assert (reading.paths, left_out(reading)) == (["/a", "/c"], {"/b": "draft"})
+    flags = [{"draft": True}, {"published": 0}, {"noindex": "yes"}, {"published": "2024-03-25"}]
+    assert Reading(json.dumps([f | {"url": f"/{n}"} for n, f in enumerate(flags)])).paths == ["/3"]
 
 
 def test_a_workbook_gives_its_first_visible_sheet_of_urls():

@@ -29,6 +29,10 @@ _NAMES = {
     "code": "statuscode httpstatuscode httpstatus responsecode linktopagestatuscode",
     "status": "poststatus status",
     "indexability": "indexability indexable",
+    "noindex": "noindex",
+    "draft": "draft isdraft",
+    "private": "private isprivate",
+    "published": "published ispublished",
     "type": "contenttype mimetype content type",
 }
 _FIELDS = {
@@ -46,7 +50,8 @@ _HREFLANG = re.compile(
     r"(?:hreflang|alternate)\W*_?([a-z]{2,3}(?:[-_]\w{2,4})*|x-default)\W*", re.I
 )
 _URL = re.compile(
-    r"\s*(?:https?://|/|www\.|[\w.-]+\.[a-z]{2,}/|[^\s,;]+\.(?:html?|php|aspx?|pdf)\b)", re.I
+    r"[\s\ufeff]*+(?:https?://|/|www\.|[\w.-]+\.[a-z]{2,}/|[^\s,;]+\.(?:html?|php|aspx?|pdf)\b)",
+    re.I,
 )
 _PRIORITY = re.compile(r"0?[.,]\d\d?|1[.,]00?")
 
@@ -82,7 +87,7 @@ def field_of(name: str) -> tuple[str, int] | None:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", name.lower())
+    return re.sub(r"\(.*\)|[\W_]", "", name[:100].lower())
 
 
 def named(names: Iterable[object]) -> dict[str, int]:
@@ -151,7 +156,8 @@ def find_layout(head: Sequence[Sequence[Any]]) -> Layout | None:
         start, width, names = header + 1, len(head[header]), [str(c) for c in head[header]]
         if stray := next((cell for row in head[:header] for cell in row if is_url(cell)), None):
             remarks.append(f"{stray.strip()!r} stands above the column names, and is not listed.")
-    fields = named(names)
+    by_name = named(names)
+    fields = dict(by_name)
     kinds = [_column_kind(head[start:], at) for at in range(width)]
     spare = [at for at in range(width) if at not in fields.values()]
     loc = fields.get("loc")
@@ -162,7 +168,9 @@ def find_layout(head: Sequence[Sequence[Any]]) -> Layout | None:
         fields["loc"] = loc
     for at in spare:
         kind = kinds[at]
-        if kind is None or at == loc or (names and kind in fields):
+        if kind is None and not names and at == loc + 1 and _values(head[start:], at):
+            remarks.append(f"Column {at + 1} is not used. To use it, give the columns names.")
+        if kind is None or at == loc or kind in by_name:
             continue
         label = names[at].strip() if at < len(names) else ""
         if kind == "changefreq" or (not label and kind != "loc" and kinds.count(kind) == 1):
@@ -175,9 +183,13 @@ def find_layout(head: Sequence[Sequence[Any]]) -> Layout | None:
     return Layout(start, width, fields, remarks)
 
 
+def _values(rows: Sequence[Sequence[Any]], at: int) -> list[Any]:
+    return [row[at] for row in rows if at < len(row) and not is_blank(row[at])][:20]
+
+
 def _column_kind(rows: Sequence[Sequence[Any]], at: int) -> str | None:
     """What at least half of a column's values are."""
-    cells = [row[at] for row in rows if at < len(row) and not is_blank(row[at])][:20]
+    cells = _values(rows, at)
     kinds = list(filter(None, map(kind_of, cells)))
     kind = max(kinds, key=kinds.count, default=None)
     if kind == "priority":

@@ -77,10 +77,13 @@ def _separator(head: list[str], named_csv: bool) -> str | None:
 
 def _evidence(rows: list[list[str]], separator: str, named_csv: bool) -> float:
     """Above 0 if these are columns, and not URLs that have a comma or the like in them."""
+    one_line = sum(len(row) > 1 for row in rows) == 1
     rows = [row for row in rows if any(map(is_url, row))][:50]
     split = [row for row in rows if len(row) > 1]
     if not split or any(_ATTRIBUTE.search(" ".join(row[:2])) for row in split):
         return 0
+    if one_line and all(cell.startswith("http") for cell in split[0]):
+        return 0  # a whole list on one line
     if separator == "\t":
         return 9 * any(cell.strip() for row in split for cell in row[1:])
     plain = [not is_url(row[0]) or not row[1] or " " in row[1] or kind_of(row[1]) for row in split]
@@ -97,6 +100,14 @@ def _list_start(head: list[str], place: Place) -> int:
     header = find_header([[line] for line in head[:first]])
     if header is not None:
         return header + 1
+    urls = [line for line in head if is_url(line)]
+    for separator in ",;":
+        if len(urls) > 1 and all(separator in line.partition(" ")[0] for line in urls):
+            place.warn(
+                None,
+                f"The {separator!r} on each line counts as part of the URL. If it separates "
+                f"columns, write their names on the first line, as in url{separator}title.",
+            )
     if first is None and not any(re.fullmatch(r"[\w-]+/\S*", line.strip()) for line in head):
         raise no_urls(place)
     return 0
@@ -139,6 +150,8 @@ class _Table:
     def _by_row(self, lines: list[str]) -> Part:
         rows, numbers, width = [], [], self.layout.width
         for at, row in self._records(lines):
+            if len(row) == width + 1:
+                self._join_decimal_comma(row)
             if len(row) < width:
                 row += [""] * (width - len(row))
             elif len(row) > width and "".join(row[width:]).strip():
@@ -154,6 +167,11 @@ class _Table:
             numbers.append(self.line + at)
         self.line += len(lines)
         return self.layout.part(rows, numbers)
+
+    def _join_decimal_comma(self, row: list[str]) -> None:
+        at = self.layout.fields.get("priority")
+        if at is not None and re.fullmatch(r"[01],\d\d?", number := ",".join(row[at : at + 2])):
+            row[at : at + 2] = [number]
 
     def _records(self, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
         """Each row and the index of its first line. A stray quote spoils no other row."""

@@ -13,7 +13,7 @@ from sitemill.model.entry import Alternate, Extras, Image, News, Video
 _Item = TypeVar("_Item", Image, Video, News, Alternate)
 
 _GROUPS = {"image": "images", "video": "videos", "news": "news", "alternates": "alternates"}
-_BETWEEN_URLS = re.compile(r"\s*[|\n]\s*|[\s,;]*\s(?=https?://|/)|[,;](?=https?://)")
+_BETWEEN_URLS = re.compile(r"[|\n]|[,;]?\s(?=https?://|/)|[,;](?=https?://)")
 _FLAGS = {"family_friendly", "requires_subscription", "live"}
 _NUMBERS = {"duration", "rating", "view_count"}
 _OTHER_NAMES: dict[type, dict[str, str]] = {
@@ -54,7 +54,9 @@ def extras_column(part: Part, warn: Callable[[int | None, str, str], None]) -> l
 def _items(cell: Any) -> list[Any]:
     if isinstance(cell, str):
         cell = cell.strip()
-        cell = json.loads(cell) if cell[0] in "[{" else _BETWEEN_URLS.split(cell)
+        if cell[0] not in "[{":
+            return list(filter(None, map(str.strip, _BETWEEN_URLS.split(cell))))
+        cell = json.loads(cell)
     return [item for item in (cell if isinstance(cell, list | tuple) else [cell]) if item]
 
 
@@ -75,7 +77,7 @@ def _alternates(items: list[Any], fields: dict[str, Any]) -> tuple[Alternate, ..
     pairs = list(fields.items())
     others = []
     for item in items:
-        if isinstance(item, str) and (pair := re.fullmatch(r"([\w-]+)\s*[=\s]\s*(\S+)", item)):
+        if isinstance(item, str) and (pair := re.fullmatch(r"([\w-]+)[=\s]+(\S+)", item)):
             pairs.append((pair[1], pair[2]))
         elif isinstance(item, dict) and not item.keys() & {"href", "url", "hreflang", "lang"}:
             pairs += item.items()
@@ -108,7 +110,7 @@ def _typed(kind: type, item: Any) -> Any:
             if name in _FLAGS:
                 value = {"yes": True, "no": False}.get(value.lower(), value)
             elif name == "tags":
-                value = re.split(r"\s*[,;|]\s*", value)
+                value = re.split("[,;|]", value)
             elif name == "rating":
                 value = value.replace(",", ".")
         elif isinstance(value, int | float) and name not in _FLAGS | _NUMBERS:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from sitemill.formats.columns import Part, field_of, kind_of
+from sitemill.formats.columns import Part, field_of, is_url, kind_of
 from sitemill.formats.rows import Place
 from sitemill.model.errors import SourceError
 
 LONGEST_LINE = 1 << 24
 _BLOCK = 1 << 18
 
+_NOT_JUST_URLS = " ", "\t", '"', "'", "<", ",http", ";http"
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+(?=<?https?://|/)")
 _COMMENT = re.compile(r"\s#(?:\s|$)")
-_NEXT_URL = re.compile(r"[,;]?\s+(?=https?://)")
+_NEXT_URL = re.compile(r"(?:[,;]\s*+|(?<!\s)\s++)(?=https?://)")
 _ATTRIBUTE = re.compile(r"\s([A-Za-z_]+)=")
 _QUOTED = re.compile(r"""(["'])(.*)\1,?|<(.*)>""")
 
@@ -37,7 +38,7 @@ def read_lines(text: Iterable[str], line: int, place: Place) -> Iterator[Part]:
         lines = block[:-1].split("\n")
         numbers = range(line, line + len(lines))
         line = numbers.stop
-        if not any(mark in block for mark in " \t\"'<"):
+        if not any(mark in block for mark in _NOT_JUST_URLS):
             yield Part({"loc": lines}, numbers)
             continue
         rows = [
@@ -63,15 +64,20 @@ def _rows(text: str, line: int, place: Place) -> Iterator[dict[str, str]]:
         else:
             message = f"Passed over {name}=. Use lastmod=, changefreq=, priority= or title=."
             place.warn(line, message, "unknown attributes")
-    if len(words := urls.split()) == 1:
-        yield {"loc": _unquoted(words[0]), **row}
-    else:
-        yield from (_with_bare_values(loc) | row for loc in _NEXT_URL.split(urls.strip()))
+    for each in _NEXT_URL.split(urls.strip()) if urls.count("://") > 1 else [urls.strip()]:
+        values = (
+            _with_bare_values(each) if " " in each or "\t" in each else {"loc": _unquoted(each)}
+        )
+        if " " in values["loc"] and is_url(each):
+            advice = "If they are not part of it, put a tab before them."
+            message = f"The words after the space in {each!r:.120} count as URL. {advice}"
+            place.warn(line, message, "URLs with spaces")
+        yield values | row
 
 
 def _with_bare_values(text: str) -> dict[str, str]:
     """Reads `URL 2024-03-05 daily 0.8`. Any other words belong to the URL."""
-    loc, *words = text.split() or [""]
+    loc, *words = text.split()
     if len(words) > 1 and re.match(r"\d\d?:\d\d", words[1]):
         words[:2] = [" ".join(words[:2])]
     values = {kind_of(word) or "loc": word for word in words[:4]}
@@ -82,4 +88,4 @@ def _with_bare_values(text: str) -> dict[str, str]:
 
 def _unquoted(text: str) -> str:
     quoted = _QUOTED.fullmatch(text)
-    return quoted[2] or quoted[3] or "" if quoted else text
+    return (quoted[2] or quoted[3] or "").replace("\\/", "/") if quoted else text

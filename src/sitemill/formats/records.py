@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 import msgspec
 
-from sitemill.formats.columns import HEAD, Part, field_of, find_layout, is_url, named
+from sitemill.formats.columns import HEAD, Part, field_of, find_layout, is_url
 from sitemill.formats.lines import blocks
 from sitemill.formats.rows import Place
 from sitemill.model.entry import BATCH_SIZE
@@ -17,6 +17,7 @@ from sitemill.model.errors import IncompleteError, SourceError
 _BLOCK = 1 << 20
 _LARGEST_VALUE = 1 << 28
 _GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```).*\n|```\Z|/\*[\s\S]*?\*/)*")
+_LIST_KEYS = "urls", "pages", "items"
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -60,25 +61,25 @@ def _skip(text: str, at: int) -> int:
 
 def _is_record(value: Any) -> bool:
     """Whether this is one page, as against something that holds a list of pages."""
-    if not isinstance(value, dict) or (at := named(value).get("loc")) is None:
+    if not isinstance(value, dict):
         return False
-    return isinstance(list(value.values())[at], str | None) and not _inner_list(value)
+    has_loc = any(_field(key) == "loc" and isinstance(value[key], str | None) for key in value)
+    return has_loc and not any(isinstance(value.get(key), list) for key in _LIST_KEYS)
 
 
-def _inner_list(value: dict[Any, Any], depth: int = 0) -> list[Any]:
-    """The list of pages in a wrapper such as {"urls": [...]} or {"urlset": {"url": [...]}}."""
-    has_loc = any(
-        isinstance(value[key], str) for key in value if (field_of(key) or " ")[0] == "loc"
-    )
+def _field(key: str) -> str | None:
+    return found[0] if (found := field_of(key)) else None
+
+
+def _inner_lists(value: dict[str, Any], depth: int = 0) -> Iterator[tuple[str, list[Any]]]:
+    """The lists of pages in a wrapper such as {"urls": [...]} or {"urlset": {"url": [...]}}."""
     for key, inner in value.items():
-        field = (field_of(key) or ("",))[0]
-        if field not in ("", "loc") or (has_loc and key not in ("urls", "pages", "items")):
+        if _field(key) not in (None, "loc") or is_url(key):
             continue
         if isinstance(inner, list) and inner and (is_url(inner[0]) or _is_record(inner[0])):
-            return inner
-        if isinstance(inner, dict) and depth < 3 and (found := _inner_list(inner, depth + 1)):
-            return found
-    return []
+            yield key, inner
+        elif isinstance(inner, dict) and depth < 3:
+            yield from _inner_lists(inner, depth + 1)
 
 
 def _json_lines(text: Iterable[str], place: Place) -> Iterator[Part]:
@@ -105,7 +106,10 @@ def _json_lines(text: Iterable[str], place: Place) -> Iterator[Part]:
         if records:
             yield from_records(records, numbers)
     if broken:
-        raise IncompleteError(f"{place.at(broken)}: The file seems cut short. Export it again.")
+        raise IncompleteError(
+            f"{place.at(broken)}: The last line is not valid JSON, so the file may be cut short. "
+            "Mend the line, or export the file again."
+        )
 
 
 def _on_line(line: str) -> Iterator[Any]:
@@ -152,8 +156,10 @@ def _values(text: TextIO, buffer: str, place: Place) -> Iterator[tuple[int, Any]
 
 
 def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
-    if inner := _inner_list(value):
-        return inner
+    if lists := sorted(_inner_lists(value), key=lambda each: each[0] not in _LIST_KEYS):
+        for key, _ in lists[1:]:
+            place.warn(None, f"Read only the list {lists[0][0]!r}. Save {key!r} apart to list it.")
+        return lists[0][1]
     if value and all(map(is_url, value)):  # {URL: date} or {URL: {...}}
         return (
             (fields if isinstance(fields, dict) else {"lastmod": fields}) | {"loc": loc}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from sitemill.formats.columns import Part, is_blank
+from sitemill.formats.columns import Part
 from sitemill.formats.extra_columns import extras_column
 from sitemill.model.entry import Batch
 from sitemill.model.notes import Notes
@@ -13,6 +13,7 @@ from sitemill.model.reason import Reason
 from sitemill.model.urls import redact
 
 _UNPUBLISHED = {"draft", "auto-draft", "private", "pending", "future", "trash", "unpublished"}
+_YES, _NO = {"yes", "true", "t", "1", "1.0"}, {"no", "false", "f", "0", "0.0"}
 _PAGE_TYPES = "text/html", "application/xhtml+xml", "application/pdf"
 _MEDIA_TYPE = re.compile(r"(?:text|image|audio|video|font|application)/[\w.+-]+(?:;|$)")
 _ASSET = re.compile(r"\.(?:css|js|png|jpe?g|gif|svg|ico|webp|avif|woff2?|mp[34]|zip)(?:\?|$)", re.I)
@@ -41,7 +42,7 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
         _scalars(get("changefreq", ())),
         _scalars(get("priority", ())),
         extras_column(part, place.warn),
-        [None if is_blank(title) else str(title).strip() for title in get("title", ())],
+        list(map(_title, get("title", ()))),
         part.line,
         place.origin,
     )
@@ -58,6 +59,10 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
         some = batch.take(rows[reason])
         some.reason = reason
         yield some
+
+
+def _title(cell: Any) -> str | None:
+    return str(cell).strip() or None if isinstance(cell, str | int | float) else None
 
 
 def _scalars(cells: Sequence[Any]) -> Sequence[Any]:
@@ -100,7 +105,7 @@ def _by_status(status: str) -> Reason | None:
 
 
 def _by_indexability(word: str) -> Reason | None:
-    refused = word.startswith(("non-", "non ", "not ", "noindex")) or word in ("no", "false", "0")
+    refused = word.startswith(("non-", "non ", "not ", "noindex")) or word in _NO
     return Reason.NOT_INDEXABLE if refused else None
 
 
@@ -109,7 +114,11 @@ def _by_type(name: str) -> Reason | None:
     return Reason.NOT_A_PAGE if other else None
 
 
-_JUDGES = {
+_JUDGES: dict[str, Callable[[str], Reason | None]] = {
+    "noindex": lambda word: Reason.NOT_INDEXABLE if word in _YES or word == "noindex" else None,
+    "draft": lambda word: Reason.DRAFT if word in _YES else None,
+    "private": lambda word: Reason.DRAFT if word in _YES else None,
+    "published": lambda word: Reason.DRAFT if word in _NO else None,
     "code": _by_code,
     "status": _by_status,
     "indexability": _by_indexability,

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, cast
+from unicodedata import is_normalized
 
 from sitemill.formats.columns import Part, is_blank, is_url
 from sitemill.formats.delimited import read_delimited
@@ -24,7 +25,7 @@ from sitemill.sources.date_order import with_date_order
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _START = 1 << 16
-_SCHEME = re.compile(r"\s*[a-z]+:\S", re.IGNORECASE)
+_SCHEME_OR_FOLDER = re.compile(r"\s*(?:[a-z]+:\S|[\w%.-]{2,}/)", re.IGNORECASE)
 
 
 def read(target: str, context: Context) -> Iterator[Batch]:
@@ -112,7 +113,8 @@ def _all_whole(locs: Any) -> bool:
         text = "\n" + "\n".join(locs)
     except TypeError:
         return False
-    return "\ufffd" not in text and len(locs) in (text.count("\nhttp"), text.count("\n/"))
+    readable = "\ufffd" not in text and is_normalized("NFC", text)
+    return readable and len(locs) in (text.count("\nhttp"), text.count("\n/"))
 
 
 def _is_filler(loc: Any) -> bool:
@@ -120,7 +122,7 @@ def _is_filler(loc: Any) -> bool:
 
 
 def _is_wanted(part: Part, row: int, slugs: bool, place: Place) -> bool:
-    loc = part.columns["loc"][row]
+    loc, line = part.columns["loc"][row], part.line[row] if part.line else None
     if is_blank(loc):
         if all(is_blank(cells[row]) for cells in part.columns.values()):
             return False
@@ -131,9 +133,15 @@ def _is_wanted(part: Part, row: int, slugs: bool, place: Place) -> bool:
         return False
     elif "\ufffd" in loc:
         problem = f"Left out {loc!r:.200}, which has unreadable letters. Save the file as UTF-8."
-    elif slugs or is_url(loc) or _SCHEME.match(loc):
+    elif slugs or is_url(loc) or _SCHEME_OR_FOLDER.match(loc):
+        if not is_normalized("NFC", loc):
+            doubt = (
+                f"{loc!r:.200} has an accent apart from its letter, as macOS names files. To a "
+                "server that is another URL than the usual spelling. If it is not found, retype it."
+            )
+            place.warn(line, doubt, "URLs with separate accents")
         return True
     else:
         problem = f"Left out {loc!r:.80}, which is not a URL. Begin a path with a slash."
-    place.warn(part.line[row] if part.line else None, problem, "rows without a URL")
+    place.warn(line, problem, "rows without a URL")
     return False
