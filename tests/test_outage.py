@@ -63,6 +63,11 @@ def test_the_rest_of_the_site_is_still_kept_true_and_force_accepts_the_change(si
     assert sitemill.build(site.url, output="out", now=day(4)).complete
 
 
+def test_pages_that_still_differ_in_their_titles_are_no_outage(site):
+    site.routes |= {path: page(f"Lot {number}") for number, path in enumerate(PATHS)}
+    assert sitemill.build(site.url, output="out", now=day(2)).changed == len(PATHS)
+
+
 def test_merging_a_few_pages_is_no_outage(site):
     site.routes |= dict.fromkeys(PATHS[:4], redirect("/yew"))
     assert sitemill.build(site.url, output="out").complete

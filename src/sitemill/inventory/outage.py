@@ -63,11 +63,12 @@ def _fates(seen: Observation) -> list[tuple[str, object]]:
     if facts is None or seen.reason not in (None, Reason.SOFT_404):
         return []
     # By its wording a maintenance page is known even when it prints the time or a request's number.
-    fates: list[tuple[str, object]] = [("gone", facts.wording)]
+    wording = hash((facts.title, facts.wording))
+    fates: list[tuple[str, object]] = [("gone", wording)]
     if facts.refresh:
         fates.append(("move", _bare(facts.refresh)))
     elif not seen.reason:
-        fates += ("content", facts.fingerprint), ("wording", facts.wording)
+        fates += ("content", facts.fingerprint), ("wording", wording)
     return fates
 
 

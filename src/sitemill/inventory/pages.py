@@ -25,6 +25,9 @@ _CHUNK = 500
 _NO_ANSWER = (Reason.UNKNOWN, Reason.NOT_REACHED)
 _UNDATED = Dated()
 _DATED = ", ".join(Dated._fields)
+_IS_LISTED = (
+    "(SELECT reason IS NULL FROM claim c WHERE c.loc = page.loc AND c.source = page.source)"
+)
 _encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Observation).decode
 
 _PAGE = "id source loc reason detail found_on depth observation canonical expires twin_key".split()
@@ -85,11 +88,11 @@ class Pages:
         known = 0 if context.force else self._listed()
         for chunk in _chunks(one for one in seen if not one.unchanged):
             before = (
-                self._stored(f"twin_key, {_DATED}", [one.loc for one in chunk]) if known else {}
+                self._stored(f"{_IS_LISTED}, {_DATED}", [one.loc for one in chunk]) if known else {}
             )
             for one in chunk:
                 dating.survey(one)
-                if (row := before.get(one.loc)) and row[0] is not None:
+                if (row := before.get(one.loc)) and row[0]:
                     outage.survey(one, Dated(*row[1:]))
         outage.conclude(known)
         return dating, outage
