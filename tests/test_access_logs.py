@@ -220,6 +220,10 @@ def test_a_build_lists_only_what_is_public_and_indexable_now(serve, cli):
     assert "hunter2" not in result.output
     assert "not known to be public" in cli("why", f"{site.url}/mine").output
 
+    Path("access.log").write_text(line("/linked", GOOGLEBOT))  # rotated
+    assert cli("build", "access.log", "--base-url", site.url).exit_code == 0
+    assert published.locs(without=site.url) == ["/a", "/linked"]
+
 
 @pytest.mark.parametrize(
     ("name", "counts", "crawlers"),

@@ -85,6 +85,12 @@ def test_the_file_is_written_from_the_settings(cli):
     assert "up to date" in cli("robots", "write", "-o", "public").stderr
 
 
+def test_the_sitemap_line_comes_from_the_last_build(cli):
+    assert cli("build", "-", input="https://example.com/a\n").exit_code == 0
+    assert cli("robots", "write").exit_code == 0
+    assert Path("robots.txt").read_text().endswith("Sitemap: https://example.com/sitemap.xml\n")
+
+
 def test_the_owners_file_is_replaced_only_when_asked(cli):
     Path("sitemill.toml").write_text(SETTINGS, "utf-8")
     Path("robots.txt").write_text(RULES)

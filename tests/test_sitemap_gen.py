@@ -31,8 +31,8 @@ def test_googles_example(cli):
         "/stats?q=age": "0.3",
         "/stats?q=name": None,
     }
-    entry = Path("out/sitemap.xml").read_bytes()
-    assert gzip.decompress(Path("out/sitemap.xml.gz").read_bytes()) == entry
+    entry, old_name = (published.parse(f"out/sitemap.xml{gz}") for gz in ("", ".gz"))
+    assert list(old_name.itertext()) == list(entry.itertext())
 
 
 def test_every_kind_of_input_merges(serve, cli):

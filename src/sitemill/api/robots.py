@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.formats.robots import Robots
@@ -86,7 +87,7 @@ def write_robots(
     from sitemill.publish.target import open_target
 
     settings, notes = load_settings(config, **options), Notes(progress)
-    folder = settings.sitemap_url or settings.base_url
+    folder = settings.sitemap_url or settings.base_url or _folder_of_last_build(settings)
     text = generate(settings.robots_groups, [f"{folder}sitemap.xml"] if folder else [])
     _review(Robots.parse(text), settings, notes)
     output = settings.output or "."
@@ -111,6 +112,18 @@ def write_robots(
     except OSError as error:
         raise SitemillError(f"Cannot write {path}: {error.strerror or error}.") from None
     return WrittenRobots(path, text, changed, notes.warnings)
+
+
+def _folder_of_last_build(settings: Settings) -> str | None:
+    """The public address of the output, if a build has written there."""
+    from sitemill.api.states import find_state
+    from sitemill.inventory.state import open_state
+
+    try:
+        with open_state(find_state(replace(settings, output=settings.output or "."))) as state:
+            return state.get("sitemap_url")
+    except SettingsError:
+        return None
 
 
 def _review(robots: Robots, settings: Settings, notes: Notes) -> None:

@@ -23,6 +23,7 @@ _COMBINED = re.compile(
     r'"([A-Z]++) ([^ ]+)(?: HTTP/[0-9.]++)?" ([0-9]{3}) [^ ]++'
     rf'(?: "({_QUOTED})" "({_QUOTED})")?'
 )
+_FIELDS = re.compile(r"#Fields:.*cs-uri")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 
 # Crawlers that feed a search index. Link previews, ad checkers and imitators are not among them.
@@ -57,7 +58,7 @@ def recognizes(head: bytes) -> bool:
             head = zlib.decompressobj(31).decompress(head, 1 << 16)
         except zlib.error:
             return False
-    return any(x.startswith("#Fields:") or _COMBINED.match(x) for x in decode(head).splitlines())
+    return any(_FIELDS.match(line) or _COMBINED.match(line) for line in decode(head).splitlines())
 
 
 def log_files(target: str) -> list[Path]:
@@ -78,7 +79,7 @@ def read_log(path: Path) -> Iterator[LogBatch]:
             if not is_comment:
                 rows = parse(lines)
                 yield LogBatch(*zip(*rows, strict=True), junk=len(lines) - len(rows))  # type: ignore[arg-type, misc]
-            elif headers := [line for line in lines if line.startswith("#Fields:")]:
+            elif headers := [line for line in lines if _FIELDS.match(line)]:
                 parse = _extended(headers[-1].lower().split()[1:])
 
 

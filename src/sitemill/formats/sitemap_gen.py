@@ -132,6 +132,8 @@ def _located(pattern: str, folder: Path) -> str:
 
 def _elements(path: Path) -> list[_Element]:
     text = decode(path.read_bytes())
+    if not text.strip():
+        raise SettingsError(f"{path} is empty. It needs a <site> element.")
     skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
     parser = expat.ParserCreate()
     found: list[_Element] = []

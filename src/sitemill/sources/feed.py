@@ -53,7 +53,7 @@ def _older(
     if page.next:
         return _linked_pages(client, first.url, page, site)
     if not page.complete and ("wordpress" in generator or _WORDPRESS_ADDRESS.search(first.url)):
-        return _wordpress_pages(client, first.request.url, page, context)
+        return _wordpress_pages(client, first.url, page, context)
     return iter(())
 
 

@@ -1,6 +1,5 @@
 """The pages that access logs show, sorted by whether they are known to be public."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -18,10 +17,9 @@ MAX_SUGGESTIONS = 50_000
 
 _SERVED = frozenset({"200", "206", "304"})
 _READS = frozenset({"GET", "HEAD"})
-_NOT_A_PAGE = re.compile(
-    r"[^?]*\.(?:css|m?js|map|json|xml|gz|zip|txt|webmanifest|ico|png|jpe?g|gif|svg|webp|avif|bmp"
-    r"|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav)(?:\?|$)",
-    re.I,
+_NOT_PAGES = frozenset(
+    "css js mjs map json xml gz zip txt webmanifest ico png jpg jpeg gif svg webp avif bmp "
+    "woff woff2 otf ttf eot mp3 mp4 webm ogg wav".split()
 )
 _REMEMBERED = 100_000  # request paths whose URL need not be worked out again
 
@@ -61,7 +59,9 @@ class _Sightings:
         return proven
 
     def _is_own(self, host: str) -> bool:
-        return host.lower().partition(":")[0].removeprefix("www.") in ("", "-", self._host)
+        """Only a domain name shows that a request went to another site."""
+        name = host.lower().partition(":")[0].removeprefix("www.")
+        return name == self._host or not ("." in name and name[-1].isalpha())
 
     def _learn(self, path: str) -> str | None:
         if len(self._locs) == _REMEMBERED:
@@ -70,7 +70,8 @@ class _Sightings:
         return self._locs[path]
 
     def _loc(self, path: str) -> str | None:
-        if path[0] != "/" or len(path) > urls.MAX_LENGTH or _NOT_A_PAGE.match(path):
+        ending = path.partition("?")[0].rpartition(".")[2].lower()
+        if path[0] != "/" or len(path) > urls.MAX_LENGTH or ending in _NOT_PAGES:
             return None
         loc = urls.normalize(self._origin + path_as_sent(path))
         if loc is None or not loc.startswith(self._base):

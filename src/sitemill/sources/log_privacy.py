@@ -16,39 +16,46 @@ _SEARCH_PAGE = re.compile(
     r"(?:/?$|/(?:search|s|link|search\.naver)?[/?;]|/url\?(?:.*&)?sa=t&)"
     r"|android-app://com\.google\.android\.googlequicksearchbox(?:/|$)"
 )
+# The next four are for text in lower case.
 _SECRET_PARAMETER = re.compile(
     r"[?&;](?:[\w.\[\]-]*(?:token|key|secret|passw(?:or)?d|pwd|signature|nonce|auth|hash|e-?mail)"
     r"|(?:[\w.-]*[_.-])?(?:sig|jwt|otp|pass|code|ticket|invite|invitation|share|preview|preview_id"
-    r"|unsubscribe|confirm|verify|reset|activation|expires|credential))=",
-    re.I,
+    r"|unsubscribe|confirm|verify|reset|activation|expires|credential))="
 )
 _SECRET_PATH = re.compile(
     r"/(?:(?:re)?set[_-]?password|password[_/-]?reset|reset|unsubscribe|invit(?:e|ation)s?"
-    r"|confirm(?:ation)?|verify|activate|magic[_-]?link)(?:\.\w+)?[/?].|[\w.+-]@[\w-]+\.[a-z]{2}",
-    re.I,
+    r"|confirm(?:ation)?|verify|activate|magic[_-]?link)(?:\.\w+)?[/?]."
 )
 _PERSONAL = re.compile(
-    r"/(?:order-(?:received|pay)|orders?|invoices?|previews?|shared?|private)(?:\.\w+)?[/?].", re.I
+    r"/(?:order-(?:received|pay)|orders?|invoices?|previews?|shared?|private)(?:\.\w+)?[/?]."
 )
-_FROM_MAIL = re.compile(r"[?&](?:utm_(?:medium|source)=(?:e-?mail|newsletter)|mc_eid=)", re.I)
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{20}", re.I)
-_LONG_RUN = re.compile(r"[A-Za-z0-9_-]{12,}+")
-_WORD_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_FROM_MAIL = re.compile(r"utm_(?:medium|source)=(?:e-?mail|newsletter)|mc_eid=")
+_MAIL_ADDRESS = re.compile(r"@(?<=\w@)[\w-]+\.[A-Za-z]{2}")
+_UUID = re.compile(r"-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}")
+_HEX = re.compile(r"[0-9A-Fa-f]{20}")
+_RUN = re.compile(r"[a-z0-9]{12,}+")
+_MIXED_RUN = re.compile(r"[A-Za-z0-9_-]{12,}+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
 
 def proves_public(path: str, user: str, referrer: str, agent: str) -> bool:
     """Whether a search engine fetched the page or sent this visitor, who had not logged in."""
-    searched = crawler_of(agent) or (_is_search_page(referrer) and not _FROM_MAIL.search(path))
-    return bool(searched and user == "-" and not _PERSONAL.search(path))
+    searched = crawler_of(agent) or (
+        _is_search_page(referrer) and not _FROM_MAIL.search(path.lower())
+    )
+    return bool(searched and user == "-" and not _PERSONAL.search(path.lower()))
 
 
 def looks_secret(path: str) -> bool:
     """Whether a path and query look like a link that was sent to one person."""
     text = unquote(path)
+    lower = text.lower()
     return bool(
-        ("=" in text and _SECRET_PARAMETER.search(text))
-        or _SECRET_PATH.search(text)
-        or any(map(_is_random, _LONG_RUN.findall(text)))
+        ("=" in text and _SECRET_PARAMETER.search(lower))
+        or _SECRET_PATH.search(lower)
+        or _MAIL_ADDRESS.search(text)
+        or _UUID.search(lower)
+        or any(map(_is_random, (_RUN if text == lower else _MIXED_RUN).findall(text)))
     )
 
 
@@ -58,12 +65,7 @@ def _is_search_page(referrer: str) -> bool:
 
 
 def _is_random(run: str) -> bool:
-    """In a slug, letters and digits stand in words. In a token they change at every few places."""
-    if len(run) >= 20 and _UUID.search(run):
-        return True
-    for piece in run.replace("_", "-").split("-") if run.islower() else [run]:
-        if len(piece) >= 12:
-            changes = len(_WORD_PART.findall(piece)) - piece.count("-") - piece.count("_") - 1
-            if changes >= 4 and changes * 4 > len(piece):
-                return True
-    return False
+    """In a slug, letters and digits stand in words. In a token they change every few places."""
+    changes = len(_WORD.findall(run)) - run.count("-") - run.count("_") - 1
+    unbroken = len(run) >= 20 and run.isalnum() and not run.isalpha()
+    return (changes >= 4 and (unbroken or changes * 4 > len(run))) or bool(_HEX.search(run))
