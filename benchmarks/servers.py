@@ -19,7 +19,7 @@ daemon off; master_process off; pid nginx.pid;
 events {{ worker_connections 1024; }}
 http {{
     types {{ text/html html; text/css css; text/plain txt; text/xml xml; image/svg+xml svg; }}
-    access_log off; sendfile on; keepalive_requests 1000000;
+    access_log off; log_not_found off; sendfile on; keepalive_requests 1000000;
     client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
     uwsgi_temp_path tmp; scgi_temp_path tmp;
     server {{ listen 127.0.0.1:{port} {listen}; root "{root}"; {settings} }}

@@ -90,7 +90,7 @@ def audit(scale: float) -> Iterator[Row]:
     pages, root = _site(20_000, scale)
     with servers.nginx(root) as url:
         arguments = [SITEMILL, "audit", url, "--concurrency", 32, "--json"]
-        ours = Command("sitemill", arguments, verify.prints(r'"pages": ?(\d+)', pages))
+        ours = Command("sitemill", arguments, verify.prints(r'"indexable": ?(\d+)', pages))
         yield Row(f"Audit {pages:,} pages", ours, _crawl(url, pages, name="plain crawl"), 2, 500)
 
 
@@ -116,8 +116,8 @@ def huge_site(scale: float) -> Iterator[Row]:
         return build(check, url, "--concurrency", 32, name=name)
 
     with (
-        servers.nginx(root, sites.template_locations(digits)) as whole,
-        servers.nginx(root, sites.template_locations(digits - 1)) as tenth,
+        servers.nginx(root, sites.template_settings(digits)) as whole,
+        servers.nginx(root, sites.template_settings(digits - 1)) as tenth,
     ):
         pages = 10**digits
         ours, other = crawl_all(whole, pages, "sitemill"), crawl_all(tenth, pages // 10, "a tenth")

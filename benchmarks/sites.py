@@ -73,7 +73,7 @@ def write_site(folder: Path, pages: int) -> None:
 
 
 def write_template_site(folder: Path) -> None:
-    """Two files from which nginx makes a blog of any size; see `template_locations`.
+    """Two files from which nginx makes a blog of any size; see `template_settings`.
 
     Page n links to the pages numbered n0 to n9, and to others made from its own digits.
     """
@@ -90,17 +90,15 @@ def write_template_site(folder: Path) -> None:
     _write_assets(folder)
 
 
-def template_locations(digits: int) -> str:
+def template_settings(digits: int) -> str:
     """The nginx settings that serve a template site of 10 ** digits pages (at least 1,000)."""
     return f"""
-    location ~ "^/notes/(?<n>[1-9][0-9]{{0,{digits - 1}}})/$" {{
-        ssi on;
-        set $kind branch; set $parent 1; set $tail "";
-        if ($n ~ "^[0-9]{{{digits}}}$") {{ set $kind leaf; }}
-        if ($n ~ "^([0-9]+)[0-9]$") {{ set $parent $1; }}
-        if ($n ~ "^[0-9]{{2}}([0-9]+)$") {{ set $tail $1; }}
-        try_files /$kind.html =404;
-    }}"""
+    ssi on; set $parent 1; set $tail "";
+    if ($uri ~ "^/notes/([0-9]+)[0-9]/$") {{ set $parent $1; }}
+    if ($uri ~ "^/notes/[0-9]{{2}}([0-9]+)/$") {{ set $tail $1; }}
+    rewrite "^/notes/(?<n>[1-9][0-9]{{0,{digits - 2}}})/$" /branch.html break;
+    rewrite "^/notes/(?<n>[1-9][0-9]{{{digits - 1}}})/$" /leaf.html break;
+    """
 
 
 def _note_link(number: int | str) -> str:
