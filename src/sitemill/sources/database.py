@@ -78,7 +78,7 @@ def connect(url: URL, timeout: float) -> Iterator[Connection]:
             for statement in _OPENING.get(engine.name, ()):
                 connection.exec_driver_sql(statement)
             if engine.driver == "psycopg":
-                _dates_as_text(connection.connection.driver_connection)
+                _load_as_text(connection.connection.driver_connection)
             yield connection
     except (exc.SQLAlchemyError, OSError, TypeError, UnicodeError) as error:
         cause = _cause(getattr(error, "orig", None) or error, url)
@@ -124,11 +124,11 @@ def _sqlite(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _dates_as_text(connection: Any) -> None:
+def _load_as_text(connection: Any) -> None:
     """Text is what a sitemap needs, and one 'infinity' would fail the whole query."""
     from psycopg.types.string import TextLoader
 
-    for name in "date", "timestamp", "timestamptz":
+    for name in "date", "timestamp", "timestamptz", "numeric":
         connection.adapters.register_loader(name, TextLoader)
 
 

@@ -7,6 +7,7 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, cast
@@ -82,8 +83,22 @@ def _parts(
     if re.match(r"\s*<(?:[?!]|html|urlset|head|body|table)", start, re.IGNORECASE):
         raise SourceError(f"{place.origin} holds HTML or XML, not a list. Export it as CSV.")
     if is_json(start):
-        return read_json(text, start, place)
-    return read_delimited(blocks(text, place, start), place)
+        parts = read_json(text, start, place)
+    else:
+        parts = read_delimited(blocks(text, place, start), place)
+    is_certain = encoding or text.encoding.lower().startswith(("utf", "ascii"))
+    return parts if is_certain else _showing_guess(parts, text.encoding, place)
+
+
+def _showing_guess(parts: Iterator[Part], encoding: str, place: Place) -> Iterator[Part]:
+    """Shows the first URL that depends on a guessed encoding."""
+    for part in parts:
+        yield part
+        if loc := next(filterfalse(str.isascii, map(str, part.columns["loc"])), None):
+            advice = "If that looks wrong, save it as UTF-8 or give --encoding."
+            place.warn(None, f"Read as {encoding}, which gives {loc!r:.200}. {advice}")
+            break
+    yield from parts
 
 
 def _urls_only(parts: Iterable[Part], place: Place) -> Iterator[Part]:
