@@ -75,7 +75,7 @@ def crawl_site(
     with state.transaction():
         rules = b"" if screen.is_curtained else arrival.robots.raw
         state.set("robots", rules.decode("utf-8", "replace"))
-        pages.settle(walk.observations, context, complete=complete and follows)
+        pages.settle(driver.observations, context, complete=complete and follows)
         frontier.forget()
     return site.base
 

@@ -31,13 +31,14 @@ _ACTION_PATH = re.compile(
 _UTILITY_QUERY = re.compile(
     rf"""[?&;](?:(?:{_COMMAND})=(?:history|info|raw|render|credits|diff|revisions|backlink|recent
           |login|register|lostpassword|search|print(?:page)?|export_\w+)(?:[&;]|$)
-      |(?:oldid|diff|printable|returnto|redirect_to|mobileaction)=|title=Special(?::|%3A))
+      |(?:oldid|diff|printable|returnto|redirect_to|mobileaction)=|redirect=no\b
+      |title=Special(?::|%3A))
       |/search(?:\.\w+|/)?\?""",
     re.I | re.X,
 )
 _UTILITY_SCRIPT = re.compile(r"/(?:wp-login\.php|wp-admin/|xmlrpc\.php|cdn-cgi/|Special(?::|%3A))")
 _UTILITY_PATH = re.compile(
-    rf"/(?:log-?in|sign[-_]?in|cart|basket|checkout|search|ucp){_SCRIPT}/?$", re.I
+    rf"(?:/(?:log-?in|sign[-_]?in|ucp)|^/(?:cart|basket|checkout|search)){_SCRIPT}/?$", re.I
 )
 # Below these, "delete" or "login" is a subject, not a command.
 _READING = re.compile(

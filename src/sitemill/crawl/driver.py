@@ -1,11 +1,13 @@
 """Keeps a visitor busy until the queue is empty, the limit is reached or the server dies."""
 
-from sitemill.crawl.examiner import Visit
+from collections.abc import Iterator
+
 from sitemill.crawl.pulse import Pulse
 from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
 from sitemill.model.context import Context
 from sitemill.model.errors import SourceError
+from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 
 _TOLERATED = 0.05  # the share of pages that may fail before the result counts as partial
@@ -29,7 +31,7 @@ class Driver:
             visits = visitor.collect()
             self._outage = self._pulse.failure(visits, last=walk.visited + len(visits) == walk.size)
             if visits:
-                walk.take_in(_distrusted(visits) if self._outage else visits)
+                walk.take_in(visits)
                 self._notes.progress("crawling", walk.visited, walk.size)
         return not self._outage and walk.visited == walk.size
 
@@ -69,10 +71,9 @@ class Driver:
                 "Those that were listed keep their entries and dates."
             )
 
-
-def _distrusted(visits: list[Visit]) -> list[Visit]:
-    """A server that refuses even the start page has banned us; that says nothing of its pages."""
-    for visit in visits:
-        if visit.observation.reason is Reason.REFUSED:
-            visit.observation.reason = Reason.UNKNOWN
-    return visits
+    def observations(self) -> Iterator[Observation]:
+        for seen in self._walk.observations():
+            # A server that refuses even the start page has banned us: that says nothing of a page.
+            if self._outage and seen.reason is Reason.REFUSED:
+                seen.reason = Reason.UNKNOWN
+            yield seen

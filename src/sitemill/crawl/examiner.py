@@ -26,11 +26,6 @@ _CANONICAL = re.compile(r"""<([^<>]*)>[^<]*?;\s*rel\s*=\s*["']?(?:[\w ]* )?canon
 _JUST_NOW = 5  # seconds
 
 
-class Visit(Struct, array_like=True, gc=False):
-    observation: Observation
-    nofollow: list[str] = []
-
-
 def page_request(url: str, headers: dict[str, str] | None = None) -> Request:
     return Request(url, headers=headers or {}, follow=False, max_bytes=MAX_PAGE, types=_TYPES)
 
@@ -54,10 +49,10 @@ class Examiner(Struct):
     now: datetime
     not_found: NotFoundPage | None = None
 
-    def __call__(self, responses: list[Response]) -> list[Visit]:
+    def __call__(self, responses: list[Response]) -> list[Observation]:
         return list(map(self.examine, responses))
 
-    def examine(self, response: Response) -> Visit:
+    def examine(self, response: Response) -> Observation:
         status, headers = response.status, response.headers
         seen = Observation(self.site.public(response.request.url), status=status)
         if status == 200 and is_html(response):
@@ -80,9 +75,9 @@ class Examiner(Struct):
             seen.reason, seen.detail = Reason.REFUSED, response.problem
         else:
             seen.reason, seen.detail = Reason.UNKNOWN, response.problem
-        return Visit(seen)
+        return seen
 
-    def _page(self, seen: Observation, response: Response) -> Visit:
+    def _page(self, seen: Observation, response: Response) -> Observation:
         site, loc = self.site, seen.loc
         facts, links, nofollow = self.analyzer.analyze(
             response.body, response.url, response.charset
@@ -91,9 +86,10 @@ class Examiner(Struct):
             links, nofollow = [], links + nofollow
         if self.not_found and self.not_found.matches(loc, facts, site, self.analyzer):
             seen.reason = Reason.SOFT_404
-            return Visit(seen)
+            return seen
         seen.links = pack_links(site.own(links, loc))
-        return Visit(seen, nofollow and site.own(nofollow, loc))
+        seen.nofollow = pack_links(site.own(nofollow, loc)) if nofollow else b""
+        return seen
 
     def _add_headers(self, seen: Observation, facts: Facts, response: Response) -> bool:
         """Completes an observation, and tells whether its links may be followed."""

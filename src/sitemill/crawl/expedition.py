@@ -7,9 +7,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sitemill.crawl.examiner import Examiner, Visit, second_request
+from sitemill.crawl.examiner import Examiner, second_request
 from sitemill.formats.robots import Robots
 from sitemill.model.errors import SettingsError, SourceError, needs_extra
+from sitemill.model.observation import Observation
 from sitemill.model.settings import Settings
 from sitemill.model.urls import redact
 from sitemill.net.access import Access
@@ -28,7 +29,7 @@ class Expedition(Struct):
     robots: bytes
     examiner: Examiner
 
-    def __call__(self, requests: list[Request], share: Pace) -> tuple[list[Visit], Pace]:
+    def __call__(self, requests: list[Request], share: Pace) -> tuple[list[Observation], Pace]:
         """Stays within its `share` of the host's pace, and hands back what became of it."""
         responses = self.fetch(requests, share)
         share.shift(-time.monotonic())
@@ -59,7 +60,7 @@ class BatchVisitor:
         self._threads = sum(self._cluster.nthreads().values()) if self._cluster else 1
         self._running: dict[Any, int] = {}  # futures, and the lanes that each holds
         self._order: deque[Any] = deque()
-        self._done: dict[Any, list[Visit]] = {}
+        self._done: dict[Any, list[Observation]] = {}
 
     def room(self) -> int:
         busy = sum(self._running.values()) >= self._pace.limit or len(self._order) > 256
@@ -77,7 +78,7 @@ class BatchVisitor:
             self._finish(key := object(), *self._expedition(requests, share))
         self._order.append(key)
 
-    def collect(self) -> list[Visit]:
+    def collect(self) -> list[Observation]:
         for future in [future for future in self._running if future.done()]:
             del self._running[future]
             try:
@@ -94,7 +95,7 @@ class BatchVisitor:
         time.sleep(0.002)
         return []
 
-    def _finish(self, key: Any, visits: list[Visit], share: Pace) -> None:
+    def _finish(self, key: Any, visits: list[Observation], share: Pace) -> None:
         share.shift(time.monotonic())
         self._pace.merge(share, len(visits))
         self._done[key] = visits
@@ -118,7 +119,9 @@ class BatchVisitor:
             self._cluster.close()
 
 
-def _run(expedition: Expedition, requests: list[Request], share: Pace) -> tuple[list[Visit], Pace]:
+def _run(
+    expedition: Expedition, requests: list[Request], share: Pace
+) -> tuple[list[Observation], Pace]:
     return expedition(requests, share)
 
 

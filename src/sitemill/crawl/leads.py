@@ -1,6 +1,6 @@
 """The site's existing sitemaps, which lead to pages that nothing links to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,23 +12,29 @@ from sitemill.model.context import Context
 from sitemill.model.dates import w3c
 from sitemill.model.errors import IncompleteError, SourceError
 from sitemill.model.notes import Notes
+from sitemill.model.settings import Settings
 from sitemill.net.client import Client
 from sitemill.sources.sitemap import walk
+
+
+def rerouting(arrival: Arrival, settings: Settings) -> Callable[[str], str | None]:
+    """Where a sitemap is read, if at all. A staging site's come from there, whatever they name."""
+    site, agent = arrival.site, agent_of(settings)
+
+    def reroute(url: str) -> str | None:
+        url = site.address(url)
+        if urls.origin(url) == urls.origin(site.root):
+            return url if arrival.robots.allows(url, agent) else None
+        return None if urls.is_local(site.root) else url
+
+    return reroute
 
 
 def sitemap_leads(
     arrival: Arrival, context: Context, client: Client
 ) -> Iterator[tuple[str, dict[str, str | None]]]:
     """Batches of URLs with their dates, each with the sitemap that names them."""
-    site, agent = arrival.site, agent_of(context.settings)
-
-    def reroute(url: str) -> str | None:
-        """A staging site's sitemaps are read from there, whichever host they name."""
-        url = site.address(url)
-        if urls.origin(url) == urls.origin(site.root):
-            return url if arrival.robots.allows(url, agent) else None
-        return None if urls.is_local(site.root) else url
-
+    site, reroute = arrival.site, rerouting(arrival, context.settings)
     named = {f"{site.base}sitemap.xml", *map(site.public, arrival.robots.sitemaps)}
     quiet = replace(context, notes=Notes(context.notes.progress))  # its faults are not this run's
     with client.rerouted(reroute), suppress(SourceError, IncompleteError):

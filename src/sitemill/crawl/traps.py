@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from sitemill.crawl.site import path_of
-from sitemill.model.observation import Facts
+from sitemill.model.observation import Facts, Observation
 
 LIMIT = 24  # of strain: this many pages in a row with nothing new
 COPY = 8  # the strain added by an exact copy of another page
@@ -22,6 +22,7 @@ _VALUE = re.compile(r"=[^&]*")
 _CALENDAR = re.compile(
     r"calendar|[?&][\w-]*(?:date|day|week|month|year)=|(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)", re.I
 )
+_SESSION = re.compile(r"[?&](?:sid|sess(?:ion)?(?:_?id)?)=", re.I)
 
 
 def shape(loc: str) -> str:
@@ -37,11 +38,12 @@ class Traps:
         self._wordings: set[int] = set()
         self._fingerprints: set[int] = set()
         self._dry: Counter[str] = Counter()
-        self._empty_dates: dict[str, list[str]] = {}
+        self._empty_pages: dict[str, list[str]] = {}
         self._cut: set[str] = set()
 
-    def strain(self, loc: str, facts: Facts, inherited: int, new_links: list[str]) -> int:
+    def strain(self, seen: Observation, facts: Facts, inherited: int, new_links: list[str]) -> int:
         """The strain on the links that this page is the first to bring."""
+        loc = seen.loc
         if len(self._fingerprints) > _REMEMBERED:
             self._wordings.clear()
             self._fingerprints.clear()
@@ -54,10 +56,11 @@ class Traps:
                 self._dry.pop(shape(loc), None)
             return 0
         own, leads_to = shape(loc), set(map(shape, new_links))
-        is_date = _CALENDAR.search(path_of(loc)) is not None
+        is_session = _SESSION.search(loc) is not None
+        is_copy, is_date = is_copy or is_session, _is_date(loc)
         self._dry[own] += _SUSPECT if is_copy or is_date or leads_to == {own} else 1
-        if is_date and inherited:
-            self._empty_dates.setdefault(own, []).append(loc)
+        if is_session or (is_date and (inherited or _is_date(seen.found_on))):
+            self._empty_pages.setdefault(own, []).append(loc)
         if any(self._is_find(other, own) for other in leads_to):
             return 0
         return inherited + (COPY if is_copy or _only_narrows(loc, facts) else 1)
@@ -73,9 +76,13 @@ class Traps:
         self._cut.add(pattern := shape(loc))
         return pattern
 
-    def empty_dates(self) -> dict[str, str]:
-        """The calendar pages fetched on the way to a cut, each with its pattern."""
-        return {loc: own for own in self._cut for loc in self._empty_dates.get(own, ())}
+    def empty_pages(self) -> dict[str, str]:
+        """The calendar and session pages fetched on the way to a cut, each with its pattern."""
+        return {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
+
+
+def _is_date(loc: str) -> bool:
+    return bool(loc and _CALENDAR.search(path_of(loc)))
 
 
 def _only_narrows(loc: str, facts: Facts) -> bool:

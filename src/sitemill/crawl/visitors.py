@@ -6,7 +6,8 @@ from concurrent.futures import Future
 from typing import Protocol
 
 from sitemill.crawl.arrival import Arrival
-from sitemill.crawl.examiner import Examiner, Visit, second_request
+from sitemill.crawl.examiner import Examiner, second_request
+from sitemill.model.observation import Observation
 from sitemill.model.settings import Settings
 from sitemill.model.workers import Workers
 from sitemill.net.client import Client
@@ -27,7 +28,7 @@ class Visitor(Protocol):
 
     def add(self, requests: list[Request]) -> None: ...
 
-    def collect(self) -> list[Visit]:
+    def collect(self) -> list[Observation]:
         """Works for a moment, and gives the next visits if they are ready."""
 
     def ask(self, request: Request) -> Response:
@@ -83,7 +84,7 @@ class LocalVisitor:
         self._batch: list[Response] = []
         self._batch_bytes = 0
         self._due = 0.0
-        self._examined: deque[Future[list[Visit]]] = deque()
+        self._examined: deque[Future[list[Observation]]] = deque()
 
     def room(self) -> int:
         if self.open > self._wanted - BATCH or len(self._slots) > _MAX_AHEAD:
@@ -99,7 +100,7 @@ class LocalVisitor:
             else:
                 self.client.start(request, slot.fill)
 
-    def collect(self) -> list[Visit]:
+    def collect(self) -> list[Observation]:
         examined = self._examined
         if self.open:
             self.client.pump(0.002 if examined else 0.05)

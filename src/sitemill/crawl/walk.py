@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec import msgpack
 
 from sitemill.crawl import traps
-from sitemill.crawl.examiner import Visit, page_request
+from sitemill.crawl.examiner import page_request
 from sitemill.crawl.screen import Objection, Screen
 from sitemill.crawl.site import Site
 from sitemill.model.observation import Memory, Observation, unpack_links
@@ -22,7 +22,7 @@ from sitemill.net.messages import Request
 if TYPE_CHECKING:
     from sitemill.inventory.frontier import Frontier
 
-_decode = msgpack.Decoder(list[Visit]).decode
+_decode = msgpack.Decoder(list[Observation]).decode
 
 
 class Walk:
@@ -61,10 +61,11 @@ class Walk:
         self._frontier.add([loc], "", 0, 0)
 
     def add_leads(self, locs: Iterable[str], found_on: str, *, vouched: bool = True) -> None:
-        """Queues URLs that no link has led to. One that brings nothing new leads no further."""
+        """Queues URLs that no link has led to."""
         new = self._frontier.unqueued(self._site.own(list(locs)))
         with self._frontier.together():
-            self._queue(new, found_on, 1, None, vouched)
+            wanted = self._screened(new, found_on, 1, vouched=vouched)
+            self._queue(wanted, found_on, 1, traps.LIMIT // 2)
 
     def requests(self, count: int) -> list[Request]:
         rows = self._frontier.take(count)
@@ -86,7 +87,7 @@ class Walk:
             return {"If-None-Match": before.etag}
         return {"If-Modified-Since": before.last_modified} if before.last_modified else None
 
-    def take_in(self, visits: list[Visit]) -> None:
+    def take_in(self, visits: list[Observation]) -> None:
         with self._frontier.together():
             for visit in visits:
                 self._take_in(visit)
@@ -100,7 +101,7 @@ class Walk:
         if batch := frontier.recorded(self._replayed):
             visits = _decode(batch[1])
             self.requests(len(visits))
-            if [row[0] for row in self._asked] == [visit.observation.loc for visit in visits]:
+            if [row[0] for row in self._asked] == [visit.loc for visit in visits]:
                 with frontier.together():
                     for visit in visits:
                         self._take_in(visit)
@@ -116,8 +117,7 @@ class Walk:
             self._frontier.forget(self._replayed)
             self._replayed = None
 
-    def _take_in(self, visit: Visit) -> None:
-        seen = visit.observation
+    def _take_in(self, seen: Observation) -> None:
         seen.loc, seen.found_on, seen.depth, strain, before = self._asked.popleft()
         self.visited += 1
         if seen.reason is Reason.UNKNOWN:
@@ -125,7 +125,7 @@ class Walk:
             self.first_unknown = self.first_unknown or seen.loc
         stands = before if before and (seen.unchanged or seen.reason is Reason.UNKNOWN) else seen
         if stands.reason is Reason.REDIRECT and self._follows:
-            target = self._frontier.unmet(self._site.own([stands.detail]))
+            target = self._admit(self._site.own([stands.detail]), seen.loc, seen.depth)
             self._queue(target, seen.found_on or seen.loc, seen.depth, strain + traps.REDIRECT)
         if (facts := stands.facts) is None:
             return
@@ -135,38 +135,44 @@ class Walk:
             self.shells += facts.shell
         if self._follows:
             self._follow(seen, stands, strain)
-            for link in self._frontier.unmet(visit.nofollow):
+            for link in self._frontier.unmet(unpack_links(stands.nofollow)):
                 objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
                 self._pass_over(link, objection, seen.loc, seen.depth + 1)
 
     def _follow(self, seen: Observation, stands: Observation, strain: int) -> None:
         facts = stands.facts
         assert facts
-        new = self._frontier.unmet(unpack_links(stands.links))
-        strain = self._traps.strain(seen.loc, facts, strain, new)
+        new = self._admit(unpack_links(stands.links), seen.loc, seen.depth + 1)
+        strain = self._traps.strain(seen, facts, strain, new)
         if facts.refresh or facts.canonical not in (None, seen.loc):
             named = self._site.own([url for url in (facts.refresh, facts.canonical) if url])
-            self._queue(self._frontier.unmet(named), seen.loc, seen.depth, strain)
-        if new:
-            self._queue(new, seen.loc, seen.depth + 1, strain)
+            self._queue(self._admit(named, seen.loc, seen.depth), seen.loc, seen.depth, strain)
+        self._queue(new, seen.loc, seen.depth + 1, strain)
 
-    def _queue(
-        self, locs: list[str], found_on: str, depth: int, strain: int | None, vouched: bool = False
-    ) -> None:
-        """`strain` is None for leads."""
+    def _admit(self, links: list[str], found_on: str, depth: int) -> list[str]:
+        """The links that are new and may be fetched."""
+        new = self._frontier.unmet(links)
+        return new and self._screened(new, found_on, depth)
+
+    def _screened(
+        self, locs: list[str], found_on: str, depth: int, *, vouched: bool = False
+    ) -> list[str]:
         wanted = []
         for loc in locs:
-            objection = self._screen.unfetched(loc, vouched=vouched)
-            if not objection and strain is not None:
-                if self._max_depth is not None and depth > self._max_depth:
-                    objection = Reason.TOO_DEEP, ""
-                elif strain >= traps.LIMIT:
-                    objection = Reason.TRAP, self._traps.cut(loc)
-            if objection:
+            if objection := self._screen.unfetched(loc, vouched=vouched):
                 self._pass_over(loc, objection, found_on, depth)
+            elif self._max_depth is not None and depth > self._max_depth:
+                self._pass_over(loc, (Reason.TOO_DEEP, ""), found_on, depth)
             else:
                 wanted.append(loc)
-        self._frontier.add(wanted, found_on, depth, traps.LIMIT // 2 if strain is None else strain)
+        return wanted
+
+    def _queue(self, locs: list[str], found_on: str, depth: int, strain: int) -> None:
+        if strain >= traps.LIMIT:
+            for loc in locs:
+                self._pass_over(loc, (Reason.TRAP, self._traps.cut(loc)), found_on, depth)
+        elif locs:
+            self._frontier.add(locs, found_on, depth, strain)
 
     def _pass_over(self, loc: str, objection: Objection, found_on: str, depth: int) -> None:
         reason, detail = objection
@@ -180,16 +186,15 @@ class Walk:
     def observations(self) -> Iterator[Observation]:
         """Every URL that the crawl met, once."""
         self._end_replay()
-        empty_dates, number, done = self._traps.empty_dates(), 0, 0
+        empty_pages, number, done = self._traps.empty_pages(), 0, 0
         while batch := self._frontier.recorded(number):
             number, visits = batch[0], _decode(batch[1])
             hints = self._frontier.hints(done, len(visits))
             done += len(visits)
-            for visit in visits:
-                seen = visit.observation
+            for seen in visits:
                 if hints and seen.facts:
                     seen.stamped = hints.get(seen.loc, seen.stamped)
-                if seen.loc in empty_dates and not seen.reason:
-                    seen.reason, seen.detail = Reason.TRAP, empty_dates[seen.loc]
+                if seen.loc in empty_pages and not seen.reason:
+                    seen.reason, seen.detail = Reason.TRAP, empty_pages[seen.loc]
                 yield seen
         yield from self._frontier.unvisited(done)
