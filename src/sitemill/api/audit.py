@@ -1,0 +1,162 @@
+"""`audit`: the site as a search engine sees it."""
+
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from sitemill.api.auditing.look import look_at
+from sitemill.api.auditing.target import choose_source, source_of_last_build, state_for
+from sitemill.api.settings import StrPath, load_settings
+from sitemill.api.states import all_states
+from sitemill.checks.audit.freshness import changes_by_month
+from sitemill.checks.audit.graph import connect
+from sitemill.checks.audit.run import Auditor
+from sitemill.checks.audit.site import Page, Site
+from sitemill.inventory import audit as stored
+from sitemill.inventory.state import State, open_state
+from sitemill.model import urls
+from sitemill.model.audit import AuditedPage, AuditReport, PageAudit
+from sitemill.model.context import Context
+from sitemill.model.dates import instant
+from sitemill.model.errors import SettingsError
+from sitemill.model.finding import Severity
+from sitemill.model.notes import Notes, Progress
+from sitemill.model.observation import method_of
+
+
+class _AuditNotes(Notes):
+    def warn(self, message: str, kind: str = "") -> None:
+        if kind != "canonicals that cannot be used":  # a rule reports those
+            super().warn(message, kind)
+
+
+def audit(
+    source: StrPath | None = None,
+    *,
+    skip: list[str] | tuple[str, ...] = (),
+    fail_on: Severity | None = None,
+    external: bool | None = None,
+    config: StrPath | None = None,
+    progress: Progress | None = None,
+    now: datetime | None = None,
+    **options: Any,
+) -> AuditReport:
+    """Crawls a site or scans a folder, and applies the audit's rules. Publishes nothing.
+
+    With no source it looks afresh at that of the settings, or else of the last build.
+    `skip` adds to the rules that the settings switch off. `external` also fetches the links
+    to other sites. An audit that saw only part of the site has `complete` false.
+    """
+    context = Context(load_settings(config, **options), _AuditNotes(progress))
+    context.now = now.astimezone(context.now.tzinfo) if now else context.now
+    notes, wishes = context.notes, context.settings.audit
+    wishes.skip = [*wishes.skip, *skip]
+    wishes.fail_on = fail_on or wishes.fail_on
+    auditor = Auditor(wishes)
+
+    site = look_at(choose_source(source, context) or source_of_last_build(context), context)
+    if not site.indexable:
+        notes.fail(_nothing_to_index(site))
+    if wishes.external if external is None else external:
+        from sitemill.api.auditing.outside import outside_faults
+
+        site.outside_faults = outside_faults(site, context)
+    notes.progress("ranking", 0, None)
+    connect(site)
+    site.weigh_terms()
+    with open_state(Path(state_for(site.base, context.settings)).absolute()) as state:
+        _add_history(site, state)
+        rules, findings = auditor.run(site, lambda *counts: notes.progress("auditing", *counts))
+        depths = Counter(page.depth for page in site.indexable if page.depth is not None)
+        report = AuditReport(
+            site=site.base,
+            at=context.now.isoformat(),
+            indexable=len(site.indexable),
+            sound=sum(page.loc not in auditor.faulty for page in site.indexable),
+            rules=rules,
+            depths=[depths[depth] for depth in range(max(depths, default=-1) + 1)],
+            months=changes_by_month(site),
+            warnings=notes.warnings,
+            failures=notes.failures,
+            passed=auditor.passes(rules),
+            state=str(state.path),
+            findings=findings,
+            pages=list(map(_audited, site.pages)),
+        )
+        stored.store_audit(
+            state,
+            report,
+            ((p.facts.extractor, p.facts.fingerprint, p.facts.modified) for p in site.pages),
+            ((p.sources, p.keys, p.detail.anchors) for p in site.pages),
+        )
+    return report
+
+
+def page_audit(
+    url: str, *, links: int = 50, config: StrPath | None = None, **options: Any
+) -> PageAudit:
+    """What the last audit holds on one page, with the first `links` pages that link to it."""
+    settings = load_settings(config, **options)
+    latest: tuple[str, PageAudit] | None = None
+    for path in [settings.state] if settings.state else all_states():
+        if not path.is_file():
+            continue
+        with open_state(path) as state:
+            summary = stored.last_audit(state)
+            loc = summary and urls.under(summary.site, url)
+            page = loc and stored.audited_page(state, loc)
+            if summary and loc and page and (latest is None or summary.at > latest[0]):
+                findings = stored.findings_of_page(state, loc)
+                latest = (
+                    summary.at,
+                    PageAudit(page, findings, stored.links_in(state, loc, 0, links)),
+                )
+    if latest is None:
+        raise SettingsError(
+            f"No audit has met {urls.redact(url)}. Run `sitemill audit` on its site first."
+        )
+    return latest[1]
+
+
+def html_report(report: AuditReport) -> str:
+    """One page that needs no other file."""
+    from sitemill.publish.audit_report import render
+
+    return render(report)
+
+
+def _add_history(site: Site, state: State) -> None:
+    """A page's date is the one that the builds have established, or else the one it declares."""
+    for page in site.pages:
+        if (declared := page.facts.modified) and instant(declared) <= site.now:
+            page.changed = declared
+    for loc, lastmod in stored.published_dates(state):
+        if known := site.by_loc.get(loc):
+            known.changed = lastmod
+    for loc, extractor, fingerprint, declared in stored.earlier_looks(state):
+        if (known := site.by_loc.get(loc)) and known.facts.fingerprint == fingerprint:
+            if method_of(extractor) == method_of(known.facts.extractor):
+                site.earlier_dates[loc] = min(declared, site.earlier_dates.get(loc, declared))
+    site.days_of_change = stored.days_of_change(state)
+
+
+def _audited(page: Page) -> AuditedPage:
+    return AuditedPage(
+        page.loc,
+        page.reason and str(page.reason),
+        page.facts.title,
+        page.detail.words,
+        page.depth,
+        round(page.rank, 3),
+        len(page.sources),
+        len(page.links),
+        " ".join(page.terms),
+        " ".join(page.terms_in),
+    )
+
+
+def _nothing_to_index(site: Site) -> str:
+    reasons = Counter(page.reason for page in site.read or site.pages if page.reason)
+    causes = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common(3))
+    return f"No page of {site.base} may be indexed ({causes}), so most rules had nothing to check."

@@ -1,0 +1,110 @@
+"""One crawl or scan, into a state that is thrown away: so no date or history is touched."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+
+from sitemill.api.auditing.live_sitemap import folder_sitemap, served_sitemap
+from sitemill.api.building.gather import with_base
+from sitemill.checks.audit.site import Page, Site
+from sitemill.inventory import claims
+from sitemill.inventory.audit import verdicts
+from sitemill.inventory.pages import Pages
+from sitemill.inventory.state import State, open_state
+from sitemill.model.context import Context
+from sitemill.model.detail import link_key, unpack_detail
+from sitemill.model.observation import unpack_links
+from sitemill.model.reason import Reason
+from sitemill.sources.recognize import Source
+
+_CUT_SHORT = (Reason.NOT_REACHED, Reason.TOO_DEEP)
+
+
+def look_at(source: Source, context: Context) -> Site:
+    """The site's pages with their links, and its sitemap."""
+    with TemporaryDirectory() as scratch, open_state(Path(scratch, "audit.sqlite")) as state:
+        state.db.execute("PRAGMA synchronous = OFF")
+        source_id = claims.source_id(state, source.name, source.kind)
+        if source.kind == "site":
+            from sitemill.api.observe import crawl_site
+
+            base = crawl_site(state, source_id, source.target, context, detail=True)
+            root, start, sitemap = served_sitemap(source.target, context)
+            folder = None
+        else:
+            from sitemill.api.scan import scan_folder
+
+            settings, folder = context.settings, Path(source.target)
+            mounted = with_base(context, settings.mounts.get(source.target, settings.base_url))
+            root = start = base = scan_folder(state, source_id, folder, mounted, detail=True)
+            sitemap = folder_sitemap(folder, base, context)
+        site = Site(base, root, context.now, complete=not context.notes.failures)
+        site.sitemap = sitemap
+        _load(site, state, source_id, _Addresses(site, folder), context)
+    site.home = site.by_loc.get(start)
+    return site
+
+
+def _load(site: Site, state: State, source_id: int, ids: "_Addresses", context: Context) -> None:
+    against, packed_links = verdicts(state, source_id), []
+    for seen in Pages(state, source_id).observations():
+        page = site.add(seen.loc)
+        ids[seen.loc], page.status = page.id, seen.status
+        if verdict := against.get(seen.loc):
+            page.reason, page.why = verdict[0], verdict[1] or ""
+            site.complete &= page.reason not in _CUT_SHORT
+        if facts := seen.facts:
+            page.facts = facts
+            if facts.detail:
+                page.detail, facts.detail = unpack_detail(facts.detail), b""
+        packed_links.append(seen.links)
+    for page, packed in zip(list(site.pages), packed_links, strict=True):
+        if not page.id % 1_000:
+            context.notes.progress("following links", page.id, len(packed_links))
+        page.links = list(set(map(ids.__getitem__, unpack_links(packed))) - {page.id, _NOWHERE})
+    if ids.folder:
+        _add_named_files(site, ids)
+
+
+def _add_named_files(site: Site, ids: "_Addresses") -> None:
+    """Looks up the addresses that the sitemap and the pages name other than in links."""
+    for page in list(site.pages):
+        if page.reason == Reason.REDIRECT and ids[page.why] != _NOWHERE:
+            page.why = site.pages[ids[page.why]].loc
+        if page.facts.canonical:
+            ids[page.facts.canonical]
+    if site.sitemap:
+        named = map(ids.__getitem__, site.sitemap)
+        site.sitemap = {site.pages[number].loc for number in named if number != _NOWHERE}
+
+
+_NOWHERE = -1
+
+
+class _Addresses(dict[str, int]):
+    """Page ids by address. In a folder, a link is taken as the usual hosts would serve it."""
+
+    def __init__(self, site: Site, folder: Path | None) -> None:
+        self.site, self.folder = site, folder
+
+    def __missing__(self, loc: str) -> int:
+        page = self._file(loc, self.folder) if self.folder else None
+        self[loc] = page.id if page else _NOWHERE
+        return self[loc]
+
+    def _file(self, loc: str, folder: Path) -> Page | None:
+        site, path = self.site, loc.partition("?")[0]
+        if not path.startswith(site.base) and f"{path}/" != site.base:
+            return None
+        parent, _, name = path.rpartition("/")
+        spellings = [path, f"{path}/", f"{path.rstrip('/')}.html"]
+        exists = os.path.isfile(os.path.join(folder, unquote(path[len(site.base) :]).lstrip("/")))
+        if exists and name.partition(".")[0].lower() in ("index", "default"):
+            spellings.append(f"{parent}/")
+        if page := next(filter(None, map(site.by_loc.get, spellings)), None):
+            page.keys.append(link_key(loc.encode()))
+        elif not exists:
+            page = site.add(loc)
+            page.reason, page.why = Reason.NOT_FOUND, "no such file"
+        return page

@@ -1,0 +1,1 @@
+"""The rules of `audit`, a module for each group."""

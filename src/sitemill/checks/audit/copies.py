@@ -1,0 +1,57 @@
+"""Finds pages that share a value, or most of their text."""
+
+from bisect import bisect
+from collections.abc import Callable, Hashable, Iterable, Iterator
+
+from sitemill.checks.audit.site import Page
+
+ALIKE = 0.8  # of the text
+_PROBES = 6
+
+
+def sharing(pages: Iterable[Page], value_of: Callable[[Page], Hashable]) -> Iterator[list[Page]]:
+    """Each set of pages with one value, the strongest first. Translations may share anything."""
+    groups: dict[Hashable, list[Page]] = {}
+    for page in pages:
+        if value := value_of(page):
+            groups.setdefault(value, []).append(page)
+    for group in groups.values():
+        if len(group) > 1:
+            first, *others = sorted(group, key=lambda page: (-page.rank, len(page.loc)))
+            if others := [page for page in others if not _translates(page, first)]:
+                yield [first, *others]
+
+
+def near_copies(pages: Iterable[Page]) -> Iterator[tuple[Page, Page, float]]:
+    """Each page that is much like an earlier one, with that one and the share of common text.
+
+    Texts that are alike almost surely agree in one of their few lowest hashes. So a page is
+    compared only with the first page that had each of those, never with all.
+    """
+    first_with: dict[int, Page] = {}
+    for page in pages:
+        candidates = {first_with.setdefault(low, page) for low in page.detail.sketch[:_PROBES]}
+        scores = [
+            (likeness(page.detail.sketch, other.detail.sketch), -other.id, other)
+            for other in candidates
+            if other is not page and _of_one_length(page, other) and not _translates(page, other)
+        ]
+        if scores and (best := max(scores))[0] >= ALIKE:
+            yield page, best[2], best[0]
+
+
+def likeness(one: tuple[int, ...], other: tuple[int, ...]) -> float:
+    """The share of snippets in common, among those that both sketches cover."""
+    if not (common := len(set(one).intersection(other))):
+        return 0.0
+    limit = min(one[-1], other[-1])
+    return 2 * common / (bisect(one, limit) + bisect(other, limit))
+
+
+def _of_one_length(one: Page, other: Page) -> bool:
+    a, b = one.detail.words, other.detail.words
+    return 2 * min(a, b) >= ALIKE * (a + b)
+
+
+def _translates(one: Page, other: Page) -> bool:
+    return any(url in (other.loc, other.detail.url) for _, url in one.detail.alternates)
