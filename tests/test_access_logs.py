@@ -165,6 +165,12 @@ def test_iis_fields_may_change_within_a_file():
     assert parse_time(next(read_log(Path("access.log"))).time[0]).hour == 10
 
 
+def test_lines_can_be_chosen_before_they_are_parsed():
+    Path("iis.log").write_text(IIS)
+    batches = read_log(Path("iis.log"), containing="bot")
+    assert [(b.path, b.skipped) for b in batches] == [(("/a.aspx?id=1",), 0), ((), 2)]
+
+
 def test_the_common_format_proves_nothing_and_says_so():
     context = Context(Settings(base_url=f"{BASE}/"))
     assert sort(line("/a").replace(' "-" "Firefox"', ""), context=context) == ([], ["/a"])

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -49,6 +50,7 @@ class LogBatch(Struct):
     referrer: Sequence[str] = ()
     agent: Sequence[str] = ()
     junk: int = 0  # lines that are no request
+    skipped: int = 0  # lines that lack the text asked for
 
 
 def recognizes(head: bytes) -> bool:
@@ -70,15 +72,22 @@ def log_files(target: str) -> list[Path]:
     raise SourceError(f"No log file matches {target}. Give a file, or a glob: 'logs/access.log*'.")
 
 
-def read_log(path: Path) -> Iterator[LogBatch]:
-    """Streams a plain or gzipped log. Raises SourceError where it cannot read on."""
+def read_log(path: Path, containing: str = "") -> Iterator[LogBatch]:
+    """Streams a plain or gzipped log. Raises SourceError where it cannot read on.
+
+    Only lines that hold the text `containing` are parsed.
+    """
     parse: Callable[[list[str]], list[Row]] = _combined
     for block in _blocks(path):
         for is_comment, group in groupby(block, lambda line: line[0] == "#"):
             lines = list(group)
             if not is_comment:
-                rows = parse(lines)
-                yield LogBatch(*zip(*rows, strict=True), junk=len(lines) - len(rows))  # type: ignore[arg-type, misc]
+                wanted = [line for line in lines if containing in line]
+                rows = parse(wanted)
+                columns: list[Any] = list(zip(*rows, strict=True))
+                batch = LogBatch(*columns)
+                batch.junk, batch.skipped = len(wanted) - len(rows), len(lines) - len(wanted)
+                yield batch
             elif headers := [line for line in lines if _FIELDS.match(line)]:
                 parse = _extended(headers[-1].lower().split()[1:])
 
