@@ -97,11 +97,11 @@ class Dating:
     def _own_date(self, facts: Facts) -> str | None:
         """The declared date, unless it lies ahead or the template prints the build's time."""
         declared = facts.modified
-        if not declared or instant(declared) > self._now:
+        if not declared or (moment := instant(declared)) > self._now:
             return None
-        if "T" in declared and self._declared.crowded(declared, least=3):
-            fresh = self._now - instant(declared) < _JUST_NOW
-            return None if fresh or self._stamps.crowded(declared) else declared
+        as_built = self._now - moment < _JUST_NOW or self._stamps.crowded(declared)
+        if as_built and "T" in declared and self._declared.crowded(declared, least=3):
+            return None
         return declared
 
     def _is_an_edit(self, stamp: str) -> bool:

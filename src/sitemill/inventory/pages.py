@@ -1,6 +1,8 @@
 """What is remembered of one source's pages, and how a new pass over them is taken in."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count, islice
 from typing import Any, TypeVar
 
@@ -22,6 +24,7 @@ T = TypeVar("T")
 Row = tuple[Any, ...]
 
 _CHUNK = 500
+_CACHE_KB = 96_000
 _NO_ANSWER = (Reason.UNKNOWN, Reason.NOT_REACHED)
 _UNDATED = Dated()
 _DATED = ", ".join(Dated._fields)
@@ -63,7 +66,7 @@ class Pages:
 
         `complete` says that a URL which was not observed is gone.
         """
-        with self._state.transaction():
+        with _roomy_cache(self._db), self._state.transaction():
             (last_id,) = self._db.execute("SELECT coalesce(max(id), 0) FROM page").fetchone()
             dating, outage = self._survey(observations(), context)
             met, new_ids = bytearray(last_id + 1), count(last_id + 1)
@@ -195,6 +198,17 @@ class Pages:
     def _stored(self, columns: str, locs: list[str]) -> dict[str, Row]:
         query = f"SELECT loc, {columns} FROM page WHERE source = ? AND loc IN ({_marks(locs)})"
         return {row[0]: row[1:] for row in self._db.execute(query, (self._source, *locs))}
+
+
+@contextmanager
+def _roomy_cache(db: sqlite3.Connection) -> Iterator[None]:
+    """Pages come in no order, so that a large site touches the whole of each index."""
+    (usual,) = db.execute("PRAGMA cache_size").fetchone()
+    db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _verdict(seen: Observation) -> tuple[Reason | None, str | None]:
