@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from sitemill.model import urls
 from sitemill.model.as_written import are_normal_urls, are_w3c_dates
@@ -82,7 +83,7 @@ def changefreq_text(value: object) -> str:
 
 
 def priority_text(value: object) -> str:
-    text = str(value).strip().replace(",", ".")
+    text = normalize("NFKC", str(value)).strip().replace(",", ".")
     try:
         number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
     except ValueError:
