@@ -166,6 +166,13 @@ def test_a_password_is_in_no_output_and_no_state(request, cli, name):
     assert b"w0rd" not in said + b"".join(path.read_bytes() for path in states)
 
 
+def test_a_password_may_be_kept_off_the_command_line(postgresql, mariadb, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", databases.PASSWORD)
+    Path("my.cnf").write_text(f"[client]\npassword={databases.PASSWORD}\n")
+    for url in postgresql.url, f"{mariadb.url}&read_default_file=my.cnf":
+        assert rows(url.replace(f":{databases.PASSWORD}", ""), "SELECT '/a' AS loc") == ["/a"]
+
+
 def test_a_missing_sqlite_file_is_not_made(build):
     result = build("sqlite:///typo.db", "SELECT 1")
     assert "no database file typo.db" in result.stderr

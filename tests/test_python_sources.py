@@ -50,6 +50,12 @@ def test_an_entry_may_take_many_shapes(source):
     assert dates(source) == {"/a": "2024-03-25"}
 
 
+def test_build_merges_entries_with_other_sources():
+    Path("urls.txt").write_text("/a\n/b\n")
+    sitemill.build("urls.txt", iter([Entry("/a", DAY), {"url": "/c"}]), base_url=SITE)
+    assert published.values("lastmod", without=SITE) == {"/a": "2024-03-25", "/b": None, "/c": None}
+
+
 def test_a_lone_string_is_one_url_and_a_path_object_is_a_path():
     assert dates(f"{SITE}/a") == dates([PurePosixPath("a")]) == {"/a": None}
 
