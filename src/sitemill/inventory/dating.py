@@ -80,7 +80,7 @@ class Dating:
             return _dated(facts, seen.committed, "the file's last commit in git")
         if seen.stamped and self._is_an_edit(seen.stamped):
             return _dated(facts, seen.stamped, _kind_of_stamp(seen))
-        return _dated(facts, None, "no date that can be trusted, and no change seen yet")
+        return _dated(facts, None, "none can be trusted, and no change was seen yet")
 
     def _seen_again(self, before: Dated, facts: Facts) -> Dated:
         """The date moves only if the content has changed."""
