@@ -5,8 +5,10 @@ the same rules for credentials, private addresses, robots.txt and pace.
 """
 
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -25,6 +27,7 @@ from sitemill.net.transfer import USER_AGENT
 
 with needs_extra("render"):
     from playwright.sync_api import Browser, Error, Playwright, Route, sync_playwright
+    from playwright.sync_api import TimeoutError as Timeout
 
 _TABS = 4
 _SETTLE = 5.0  # seconds to wait for a page that never stops asking
@@ -34,6 +37,7 @@ _OFFLINE = [
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
+_MARKUP = "() => '<!doctype html>' + document.documentElement.outerHTML"
 _ASSETS = ("script", "stylesheet")
 _DATA = ("xhr", "fetch")
 _OURS = frozenset({"accept-encoding", "content-length", "host", "user-agent", "connection"})
@@ -118,9 +122,9 @@ class _Tab:
         )
         self._context.route("**", self._answer)
         self._page = self._context.new_page()
-        self._timeout = settings.timeout * 1000
+        self._timeout = settings.timeout
         with suppress(Error):
-            self._page.goto(source.url, wait_until="commit", timeout=self._timeout)
+            self._page.goto(source.url, wait_until="commit", timeout=self._timeout * 1000)
 
     def _answer(self, route: Route) -> None:
         asked = route.request
@@ -142,17 +146,28 @@ class _Tab:
         if response and failed and origin(response.url) == origin(self.source.url):
             self._failure = f"{path_of(response.url)} failed: {response.problem}"
 
-    def result(self) -> Response:
-        source, html = self.source, ""
+    def _reach(self, state: Literal["load", "networkidle"], seconds: float) -> None:
+        """A page that is leaving for another reaches neither."""
+        deadline = time.monotonic() + seconds
+        while not self._left_for and time.monotonic() < deadline:
+            with suppress(Timeout):
+                return self._page.wait_for_load_state(state, timeout=100)
+        return None
+
+    def _html(self) -> str:
         try:
-            with suppress(Error):
-                self._page.wait_for_load_state("load", timeout=self._timeout)
-                self._page.wait_for_load_state("networkidle", timeout=_SETTLE * 1000)
-            # Unlike `content`, this has a deadline, for a script that never yields.
-            markup = "'<!doctype html>' + document.documentElement.outerHTML"
-            html = self._page.wait_for_function(markup, timeout=self._timeout).json_value()
+            self._reach("load", self._timeout)
+            self._reach("networkidle", _SETTLE)
+            if not self._left_for:
+                # Unlike `content`, this has a deadline, for a script that never yields.
+                found = self._page.wait_for_function(_MARKUP, timeout=self._timeout * 1000)
+                return str(found.json_value())
         except Error:
             self._failure = "its scripts did not finish"
+        return ""
+
+    def result(self) -> Response:
+        source, html = self.source, self._html()
         target = normalize(self._left_for or self._page.url) or source.url
         with suppress(Error):
             self._context.close()

@@ -60,6 +60,7 @@ def not_found_page(probe: Response, start: str, analyzer: Analyzer) -> NotFoundP
     text = _MARKUP.sub(" ", probe.body.decode("utf-8", "replace"))
     apologises = _APOLOGY.search(text) is not None
     # One shell serves all of an app's real pages, and a redirect may end on a real page.
-    if facts.shell or (MADE_UP not in probe.url and not _APOLOGY.search(facts.title)):
+    is_shell = facts.shell and not analyzer.settings.render
+    if is_shell or (MADE_UP not in probe.url and not _APOLOGY.search(facts.title)):
         return None
     return NotFoundPage(facts, apologises, probe.body if MADE_UP in text else b"", start)
