@@ -142,6 +142,7 @@ def test_a_token_that_lapses_is_renewed(google):
 def test_our_own_findings_stand_beside_googles_reason(serve, google, cli):
     blog = Blog(serve)
     blog.write("thin/", body="<p>Coming soon.</p>")
+    Path("public/a/index.html").write_bytes(Path("public/index.html").read_bytes())
     blog.build()
     google.sites = {blog.url: "siteOwner"}
     google.not_indexed = {f"{blog.url}thin/": CRAWLED, f"{blog.url}a/": DUPLICATE}
@@ -154,6 +155,7 @@ def test_our_own_findings_stand_beside_googles_reason(serve, google, cli):
         f"Not indexed: {DUPLICATE}",
         f"{blog.url}a/  (crawled 2024-05-06)",
         f"Google prefers {blog.url}",
+        f"It has the same content as {blog.url}.",
     ]
 
 

@@ -47,6 +47,11 @@ def workbook(sheets):
         lambda sheets: write_folder("export", sheets, delimiter=";") + "/Table.csv",
         lambda sheets: write_folder("export", sheets) + "/*.csv",
         workbook,
+        lambda sheets: write_zip(
+            "x.zip",
+            {name: [row[::-1] for row in rows] for name, rows in sheets.items()}
+            | {"Metadata.csv": [["Property", "Value"], ["Sitemap", B], ["Issue", NOINDEX]]},
+        ),
     ],
 )
 def test_every_form_of_an_export_gives_the_same(save):

@@ -153,6 +153,17 @@ def test_batches_hold_one_host_and_ten_thousand_urls(serve, blog, engine, cli):
     assert set(engine.urls) > set(locs)
 
 
+@pytest.mark.parametrize("was_a_trial", [False, True])
+def test_a_former_address_holds_nothing_up(serve, blog, engine, cli, monkeypatch, was_a_trial):
+    locs = many(Blog(serve, pages=()), 2)
+    blog.server.routes.clear()
+    if was_a_trial:
+        monkeypatch.setattr("sitemill.model.urls.is_local", lambda url: url.startswith(blog.url))
+    result = cli("submit")
+    assert result.exit_code == 0 and engine.urls == locs
+    assert ("former address" in result.stderr) != was_a_trial
+
+
 def test_a_refused_batch_waits_and_an_accepted_one_is_not_sent_again(serve, engine, cli):
     blog = Blog(serve, pages=())
     locs = many(blog, 10_001)

@@ -18,7 +18,7 @@ from sitemill.formats.console_export import read_export
 from sitemill.formats.robots import Robots
 from sitemill.inventory import coverage as stock
 from sitemill.inventory.state import State, open_state
-from sitemill.inventory.suspects import Suspects
+from sitemill.inventory.suspects import findings
 from sitemill.model.context import Context
 from sitemill.model.coverage import Coverage, GoogleCount, PageCoverage, Selection
 from sitemill.model.errors import SettingsError, SourceError
@@ -77,7 +77,7 @@ def stored_pages(
 
 def explained(state: State, pages: Iterable[PageCoverage]) -> Iterator[PageCoverage]:
     """Adds our own findings to the pages that are not indexed."""
-    suspects, robots = Suspects(state), Robots.parse(state.get("robots") or "")
+    robots = Robots.parse(state.get("robots") or "")
     for page in pages:
         if page.status == "not-indexed":
             visit, rule = page.googlebot, robots.verdict(page.url)
@@ -89,7 +89,7 @@ def explained(state: State, pages: Iterable[PageCoverage]) -> Iterator[PageCover
                 "has changed since Google crawled it": crawled
                 and (page.lastmod or "")[:10] > crawled,
             }
-            page.findings = suspects.findings(page.url) + [s for s, holds in signs.items() if holds]
+            page.findings = findings(state, page.url) + [s for s, holds in signs.items() if holds]
         yield page
 
 

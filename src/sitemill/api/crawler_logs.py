@@ -27,9 +27,9 @@ def count_logs(
         for file in files:
             has_agents, read = False, 0
             try:
-                for batch in read_log(file):
+                for batch in read_log(file, containing="bot"):
                     has_agents = has_agents or _names_agents(batch)
-                    read += len(batch.path) + batch.junk
+                    read += len(batch.path) + batch.junk + batch.skipped
                     notes.progress("reading logs", lines + read, None)
                     yield batch
                 if not has_agents:

@@ -35,6 +35,9 @@ class Courier(Struct):
     def indexnow(self) -> Delivery:
         outbox, endpoint = Outbox(self.state), (self.settings.indexnow or IndexNow()).endpoint
         endpoint = endpoint or indexnow.ENDPOINT
+        if not (self.dry_run or urls.is_local(self.base)):
+            for origin in filter(urls.is_local, list(origins(self.state, "outbox"))):
+                outbox.forget(origin)  # left by a trial build
         if self.dry_run:
             count, first = outbox.preview(indexnow.MAX_URLS, with_listed=self.everything)
             message = f"Would send {_urls(count)} to {urls.redact(endpoint)}."
@@ -74,9 +77,13 @@ class Courier(Struct):
             self.notes.progress("sending", result.sent, result.sent + result.waiting)
             if not checked:
                 self.notes.warn("IndexNow took the URLs; its check of the key is pending (202).")
-        if not folder or outbox.first(1, origin):
-            name, output = indexnow.key_hint(key), urls.redact(self.state.get("output") or "")
-            where = self.base if not folder and self.base.startswith(origin) else origin
+        name, output = indexnow.key_hint(key), urls.redact(self.state.get("output") or "")
+        if not folder and not self.base.startswith(origin):
+            self.notes.warn(
+                f"The URLs of the former address {origin} wait until it serves the key file {name}."
+            )
+        elif not folder or outbox.first(1, origin):
+            where = origin if folder else self.base
             raise EngineError(
                 f"The site must serve a key file, to prove that it is yours. The file {name} "
                 f"(the full name is a secret) is in {output}: upload it so that it shows at "

@@ -153,5 +153,5 @@ def _require_live(client: Client, state: State, sitemap: str, key: str | None) -
         also = f" and IndexNow's key file {indexnow.key_hint(key)}" if key else ""
         raise NotLiveError(
             f"{error} Nothing was sent. Upload the sitemap{also} from "
-            f"{urls.redact(state.get('output') or '')}, then run `sitemill submit` again."
+            f"{urls.redact(state.get('output') or '')}, then submit again."
         ) from None

@@ -42,7 +42,8 @@ def submit(engines: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
 
 def show_submission(result: "Submission") -> None:
     for delivery in result.deliveries:
-        line = f"{_NAMES.get(delivery.engine, delivery.engine.title())}: {delivery.message}"
+        name, line = _NAMES.get(delivery.engine, delivery.engine.title()), delivery.message
+        line = line if line.startswith(name) else f"{name}: {line}"
         if delivery.outcome == "failed":
             say(line, "red")
         else:

@@ -18,6 +18,7 @@ INDEXED = "Indexed"
 MAX_ROWS = 1_000  # where Google cuts a table off
 
 _NAME = re.compile(r"-([A-Z][A-Za-z -]+)-(\d{4}-\d\d-\d\d)")  # example.com-Coverage-2025-01-31
+_URL = re.compile(r"https?://", re.I)
 _COUNT = re.compile(r"\d[\d,. \xa0\u202f']*")
 _SITEMAP_OR_ISSUE = re.compile(r"issue|sit[ei]|web|witryn|situs|сайт|サイト|站|사이트", re.I)
 # The two issues whose pages are indexed all the same: blocked by robots.txt, and without content.
@@ -60,7 +61,10 @@ def read_export(
     chart = next(filter(None, (_chart(sheet, day_first) for sheet in others)), [])
     day = chart[-1][0] if chart else day or _modified(path)
     if not tables:
-        return _overview(path, day, chart, others, own)
+        overview = _overview(path, day, chart, others, own)
+        if not overview.count and path.suffix.lower() != ".csv":
+            notes.warn(f"{path} names no URLs and no totals. If it should, export it again.")
+        return overview
     (table,) = tables
     if len(table.rows[0]) == 5 and _COUNT.fullmatch(table.rows[0][2]):
         return _performance(path, table, chart)
@@ -158,16 +162,21 @@ def _is_metadata(sheet: Sheet) -> bool:
 
 
 def _table(sheet: Sheet) -> _Table | None:
-    def is_url(row: list[str]) -> bool:
-        return row[0].lower().startswith(("http://", "https://"))
-
-    if (first := next((at for at, row in enumerate(sheet) if is_url(row)), None)) is None:
+    """The URLs and the columns after them, then those before."""
+    cells = (
+        (top, at) for top, row in enumerate(sheet) for at, c in enumerate(row) if _URL.match(c)
+    )
+    top, at = next(cells, (None, 0))
+    if top is None or (at and _is_metadata(sheet)):  # its filter may be a sitemap's address
         return None
-    return _Table(sheet[first - 1] if first else [], list(filter(is_url, sheet)))
+    rows = [row[at:] + row[:at] for row in sheet]
+    return _Table(rows[top - 1] if top else [], [row for row in rows if _URL.match(row[0])])
 
 
 def _chart(sheet: Sheet, day_first: bool | None) -> Sheet:
     """The rows of a table of days, the oldest first."""
+    if sheet and len(sheet[-1]) == 2 and len(sheet[-1][1]) > 7 > len(sheet[-1][0]):
+        sheet = [row[::-1] for row in sheet]  # the count was moved before the day
     rows = [row for row in sheet if len(row) > 1 and re.search(r"\d\d", row[0])]
     days = _days([row[0] for row in rows], day_first)
     if 2 * len(days) < len(sheet) - 1:

@@ -62,7 +62,8 @@ def _from_zip(path: Path) -> list[Sheet]:
         from python_calamine import CalamineError, CalamineWorkbook
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
-            tables = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+            sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
+            tables = [sheet.to_python() for sheet in sheets]
     except CalamineError as error:
         raise zipfile.BadZipFile from error
     return [_trimmed([[str(c).removesuffix(".0") for c in row] for row in t]) for t in tables]

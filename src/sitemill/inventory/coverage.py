@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from sitemill.inventory.state import State
+from sitemill.inventory.suspects import find_copies
 from sitemill.model.coverage import (
     CRAWLERS,
     OTHER,
@@ -53,6 +54,7 @@ def take_stock(
             db.execute(
                 f"DELETE FROM {table} WHERE NOT EXISTS (SELECT 1 FROM url WHERE loc = {table}.loc)"
             )
+        find_copies(state)
         total, *sections = totals = _totals(state, base, day)
         db.execute("DELETE FROM coverage_day WHERE day = ? OR day < ?", (day, str(today - HISTORY)))
         db.executemany(

@@ -35,6 +35,9 @@ class Outbox:
         """Takes out what `first` gave."""
         self._db.execute("DELETE FROM outbox WHERE loc BETWEEN ? AND ?", (locs[0], locs[-1]))
 
+    def forget(self, below: str) -> None:
+        self.remove([below, below + _PAST_ANY_URL])
+
     def preview(self, limit: int, *, with_listed: bool) -> tuple[int, list[str]]:
         """How many URLs would be sent, and the first of them."""
         listed = "UNION SELECT loc FROM url WHERE reason IS NULL" if with_listed else ""

@@ -14,6 +14,9 @@ CREATE TABLE evidence (
 ) WITHOUT ROWID;
 CREATE INDEX evidence_against ON evidence (loc) WHERE is_indexed = 0;
 
+-- For a page that is not indexed, another with the same content.
+CREATE TABLE copy (loc TEXT PRIMARY KEY, original TEXT NOT NULL) WITHOUT ROWID;
+
 -- A crawler's last request for a known URL, from access logs. `at` is Unix time.
 CREATE TABLE visit (
     loc TEXT NOT NULL,
