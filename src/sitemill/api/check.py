@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import datetime
 from difflib import get_close_matches
 from functools import partial
@@ -13,7 +12,6 @@ from msgspec import Struct
 
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.checks.locations import Place
-from sitemill.checks.registry import all_rules
 from sitemill.checks.robots import lint
 from sitemill.checks.rules import RULES
 from sitemill.checks.sitemaps import Checker
@@ -75,8 +73,8 @@ def check(
 
 def _known(names: Iterable[str]) -> set[str]:
     for name in (chosen := set(names)):
-        if name not in (known := [rule.name for rule in all_rules("check")]):
-            near = get_close_matches(name, known, 1)
+        if name not in (known := [rule.name for rule in RULES.values() if rule.command == "check"]):
+            near = get_close_matches(name, known, 1, 0.5)
             hint = f"Did you mean {near[0]}?" if near else "See docs/rules.md."
             raise SettingsError(f"There is no rule {name!r}. {hint}")
     return chosen
@@ -115,14 +113,18 @@ class _Run:
     def _robots_for(self, visit: Visit, origin: str) -> Robots | None:
         """Only `live` asks a host that neither serves the sitemap nor led to it."""
         *_, top = visit.lineage()
-        if top.path and (path := top.path.with_name("robots.txt")) not in self._robots:
-            self._robots[path] = None
-            with suppress(OSError):
-                self._robots[path] = Robots(path.read_bytes()) if path.is_file() else None
-        if top.path and self._robots[path]:
-            return self._robots[path]
+        if top.path and (beside := self._local_robots(top.path.with_name("robots.txt"))):
+            return beside
         serves = not top.path and origin == urls.origin(visit.address or "")
         return self._fetched_robots(origin) if serves or self._live else self._robots.get(origin)
+
+    def _local_robots(self, path: Path) -> Robots | None:
+        if path not in self._robots:
+            try:
+                self._robots[path] = Robots(path.read_bytes())
+            except OSError:
+                self._robots[path] = None
+        return self._robots[path]
 
     def _fetched_robots(self, origin: str) -> Robots | None:
         from sitemill.sources.robots import fetch_robots

@@ -48,7 +48,7 @@ def judge_pages(
     for response in client.fetch_all(map(page_request, rows)):
         url = response.request.url
         home = f"{urls.origin(url)}/"
-        seen = Examiner(Site(home, home), analyzer, context.now).examine(response).observation
+        seen = Examiner(Site(home, home), analyzer, context.now).examine(response)
         if response.status == 429 or (seen.reason is Reason.UNKNOWN and "challenge" in seen.detail):
             yield Verdict(rows[url], "listed-not-fetched", f"gave {seen.detail}", True)
         else:

@@ -47,7 +47,7 @@ def _batches(
     try:
         for batch in walk(targets, context):
             convert = partial(_convert, batch, context.notes)
-            odd = odd_dates(filter(None, set(batch.lastmod))) | {""}
+            odd = odd_dates([text for text in batch.lastmod if text is not None])
             convert("lastmod", odd, partial(_date, day_first=day_first))
             convert("changefreq", set(batch.changefreq) - set(CHANGEFREQS), _changefreq)
             convert("priority", set(batch.priority), _priority)
@@ -64,7 +64,7 @@ def _convert(
     column: Sequence[Any] = getattr(batch, name)
     converted: dict[str, object] = {}
     dropped: dict[str, str] = {}
-    for value in values.intersection(column) - {None}:
+    for value in values - {None}:
         try:
             converted[value] = convert(value.strip()) if value.strip() else None
         except (ValueError, OverflowError) as error:

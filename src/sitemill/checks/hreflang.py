@@ -46,7 +46,7 @@ class Alternates:
                     if "media" not in link.attrib:  # a separate mobile page has no language
                         problem = "missing-field", "<xhtml:link> has no attribute hreflang."
                 elif href and by_code.setdefault(code.lower(), href) != href:
-                    problem = "hreflang-conflict", f"{quoted(code)} leads to two URLs."
+                    problem = "hreflang-repeated", f"{quoted(code)} leads to two URLs."
                 elif not _is_code(code):
                     problem = "hreflang-code", f"Google does not know the code {quoted(code)}."
                 if problem:

@@ -13,6 +13,7 @@ from sitemill.formats.sitemap_xml import Part
 from sitemill.model import urls
 
 _PLAIN = (ascii_letters + digits + "-._~:/?!$&'()*+,=%\0").encode()
+_ORDINARY = re.compile(r"https?://[a-z][a-z0-9.-]*[a-z]/[A-Za-z0-9._~/?&=-]*+")
 _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _FORM = re.compile(r"https?://(?:([^/?#]*)@)?[^/?#]+(.*)", re.I | re.S)
 _UNENCODED = re.compile(r"""[^!-~]|["<>\[\]\\^`{|}]""")
@@ -32,6 +33,8 @@ class Place(Struct):
 
 def url_fault(url: str) -> tuple[str, str] | None:
     """The rule that an absolute URL breaks by its form, and how."""
+    if _ORDINARY.fullmatch(url):
+        return None
     form = _FORM.fullmatch(url)
     if not form or not urls.normalize(url):
         return "invalid-url", "is not an http or https address"

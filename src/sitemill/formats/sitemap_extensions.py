@@ -23,8 +23,9 @@ def read_extras(entry: Element, warn: Warn) -> Extras | None:
         elif element.tag == "image:image":
             get = _texts(element).get
             if loc := get("loc"):
-                details = map(get, ("caption", "geo_location", "title", "license"))
-                images.append(Image(loc, *details))
+                images.append(
+                    Image(loc, get("caption"), get("geo_location"), get("title"), get("license"))
+                )
             else:
                 warn("An image has no <image:loc>, and was skipped.")
         elif element.tag == "video:video":
@@ -38,11 +39,11 @@ def read_extras(entry: Element, warn: Warn) -> Extras | None:
 
 def _texts(parent: Element) -> dict[str, str]:
     """The text of each element below, by its name less the prefix. The first of a name wins."""
-    return {
-        element.tag.rpartition(":")[2]: text
-        for element in reversed(list(parent.iter()))
-        if element.text and (text := element.text.strip())
-    }
+    texts: dict[str, str] = {}
+    for element in parent.iter():
+        if element.text and (text := element.text.strip()):
+            texts.setdefault(element.tag.rpartition(":")[2], text)
+    return texts
 
 
 def _news(element: Element) -> News:

@@ -1,6 +1,7 @@
 """Namespaces. Whatever a file calls an element, we call it `loc`, `image:loc` and so on."""
 
 import re
+from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import errors
 
@@ -17,6 +18,7 @@ _BROWSER = " A browser shows a correct hreflang sitemap as run-on text; that is 
 _DECLARATION = re.compile(r"""\sxmlns(?::([\w.-]+))?\s*=\s*(["']?)([^"'<>\s]*)\2""")
 _PREFIX = re.compile(r"<([A-Za-z_][\w.-]*):|\s([A-Za-z_][\w.-]*):[\w.-]+\s*=\s*[\"']")
 _UNBOUND = errors.codes[errors.XML_ERROR_UNBOUND_PREFIX]
+_MAX_PREFIXES = 100
 _UNDECLARED = "undeclared:"
 
 
@@ -39,12 +41,12 @@ class Names:
         try:
             top = self._wrapped(xml)
         except ParseError as error:
-            if error.code != _UNBOUND:
+            if error.code != _UNBOUND or len(self._scope) > _MAX_PREFIXES:
                 raise
             self._declare(xml, where)
             top = self._wrapped(xml)
         names = self._names
-        for element in top.iterfind(".//*"):
+        for element in islice(top.iter(), 1, None):
             element.tag = names.get(element.tag) or self._name(element.tag)
         return list(top)
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from io import BytesIO, TextIOWrapper
+from itertools import islice
 from operator import attrgetter
 from typing import Literal
 from urllib.parse import urljoin
@@ -183,17 +185,20 @@ def _feed(document: Document, text: str) -> None:
 
 
 def _text(raw: bytes, origin: str, faults: Faults) -> Iterator[Part]:
-    lines = raw.splitlines()
-    if faults.lost and not raw.endswith(b"\n"):
-        lines.pop()  # it may end within a URL
-    for start in range(0, len(lines), BATCH_SIZE):
+    if faults.lost:
+        raw = raw[: raw.rfind(b"\n") + 1]  # the last line may end within a URL
+    lines = enumerate(TextIOWrapper(BytesIO(raw), "utf-8", "replace"), 1)
+    while chunk := list(islice(lines, BATCH_SIZE)):
         locs, numbers = [], []
-        for number, line in enumerate(lines[start : start + BATCH_SIZE], start + 1):
-            loc = line.decode(errors="replace").strip()
+        for number, line in chunk:
+            loc, _, more = line.strip().partition("\t")
             if loc[:8].lower().startswith(("https://", "http://", "/", "www.")):
                 locs.append(loc)
                 numbers.append(number)
-            elif loc:
-                lost = "://" in loc and not loc.startswith("#")
-                faults.add("unexpected-content", f"{quoted(loc)} is not a URL.", number, lost=lost)
+            else:
+                more = line.strip()
+            if more:
+                lost = "://" in more and not more.startswith("#")
+                message = f"{quoted(more)} is not a URL on a line of its own."
+                faults.add("unexpected-content", message, number, lost=lost)
         yield Part(Batch(locs, line=numbers, origin=origin))

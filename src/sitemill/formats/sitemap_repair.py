@@ -11,16 +11,17 @@ from html.entities import html5
 
 from sitemill.formats.sitemap_faults import Faults, LineCounter, quoted
 
-_SECTION = re.compile(rb"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z))|\]\]>", re.S)
+_SECTION = re.compile(rb"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z))", re.S)
+_SECTION_END = re.compile(rb"\]\]>")
 _REFERENCE = re.compile(
     rb"&(?!(?:amp|lt|gt|quot|apos);)(?:#([0-9]{1,9});|#x([0-9a-fA-F]{1,8});|(\w{1,32};))?"
 )
-_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]+|\xef\xbf[\xbe\xbf]")
 _HARMLESS = bytes([9, 10, 13, *range(32, 0xEF), *range(0xF0, 256)])
 _CURLY = re.compile("=\\s*(?:“|”|‘|’|„)([^<>]{0,300}?)(?:“|”|‘|’)".encode())
 _DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
-_INSTRUCTION = re.compile(rb"<\?(?!php)[^<>]*\?>")
-_DOCTYPE = re.compile(rb"<!DOCTYPE[^\[>]*+(?:\[.*\]\s*)?>", re.S | re.I)
+_INSTRUCTION = re.compile(rb"<\?(?!(?i:php|xml\b(?!-)))[A-Za-z][^<>]*\?>")
+_DOCTYPE = re.compile(rb"<!DOCTYPE[^\[>]*+(?:\[.*\]\s*)?>?", re.S | re.I)
 _SCRIPT_OUTPUT = re.compile(rb"\b(?:Warning|Notice|Deprecated|Fatal error)\b|<\?php")
 
 
@@ -31,14 +32,17 @@ def mend_text(raw: bytes, faults: Faults) -> bytes:
         comment, cdata = match.groups()
         if cdata is not None:
             return _escape(cdata)
-        if comment is None:
-            faults.add("malformed-xml", "']]>' closes no CDATA section.", line)
-            return b"]]&gt;"
-        if b"--" in comment + b"-":
+        if not match[0][4:].endswith(b"-->"):
+            faults.add("malformed-xml", "A comment is never closed.", line)
+        elif b"--" in comment + b"-":
             faults.add("malformed-xml", "A comment holds '--', which XML forbids.", line)
         if match.start() == 0 and _DECLARATION.match(raw[match.end() :][:400].lstrip()):
             return b"<!-- -->" + _blank(comment)  # a fault that `mend_head` will name
         return _blank(comment)
+
+    def section_end(match: re.Match[bytes], line: Callable[[], int]) -> bytes:
+        faults.add("malformed-xml", "']]>' closes no CDATA section.", line)
+        return b"]]&gt;"
 
     def reference(match: re.Match[bytes], line: Callable[[], int]) -> bytes:
         decimal, hexadecimal, name = match.groups()
@@ -55,12 +59,14 @@ def mend_text(raw: bytes, faults: Faults) -> bytes:
         return b"&amp;" + (name or b"")
 
     def control(match: re.Match[bytes], line: Callable[[], int]) -> bytes:
-        faults.add("bad-character", f"XML forbids the character {quoted(match[0])}.", line)
+        faults.add("bad-character", f"XML forbids the character {quoted(match[0], 1)}.", line)
         return b""
 
     # Looking for one byte is far quicker than running a pattern.
-    if b"!" in raw or b"]" in raw:
+    if b"!" in raw:
         raw = _replace(_SECTION, section, raw)
+    if b"]" in raw:
+        raw = _replace(_SECTION_END, section_end, raw)
     if b"&" in raw:
         raw = _replace(_REFERENCE, reference, raw)
     if raw.translate(None, _HARMLESS):
@@ -69,7 +75,7 @@ def mend_text(raw: bytes, faults: Faults) -> bytes:
 
 
 def mend_head(head: bytes, faults: Faults) -> bytes:
-    """Takes all up to the end of the root's start tag. Gives the declaration and that tag."""
+    """Takes all up to the end of the root's start tag. Gives what of it belongs there."""
     if curly := _CURLY.search(head):
         line = LineCounter(head).at(curly.start())
         faults.add("curly-quotes", f"{quoted(curly[0])} has curly quotes.", line)
@@ -83,7 +89,7 @@ def mend_head(head: bytes, faults: Faults) -> bytes:
         faults.add("doctype", f"The file {what}.", line, lost=entities)
         before = before.replace(doctype[0], b"")
     declaration = _DECLARATION.search(before)
-    if junk := _INSTRUCTION.sub(b"", _DECLARATION.sub(b"", before)).strip():
+    if junk := _INSTRUCTION.sub(b"", _DECLARATION.sub(b"", before, 1)).strip():
         kind = "A server script's message" if _SCRIPT_OUTPUT.search(junk) else "Other text"
         shown = quoted(b" ".join(re.sub(rb"<[^<>]*>", b"", junk).split()) or junk)
         line = LineCounter(head).at(max(head.find(junk[:8]), 0))
@@ -91,6 +97,9 @@ def mend_head(head: bytes, faults: Faults) -> bytes:
     elif declaration and declaration.start():
         faults.add("outside-xml", "Blank lines or spaces stand before the XML declaration.", 1)
     kept = declaration[0] if declaration else b""
+    if kept and not re.search(rb"""version\s*=\s*["']1\.[0-9]""", kept):
+        faults.add("malformed-xml", 'The XML declaration must say version="1.0".', 1)
+    kept += b"".join(_INSTRUCTION.findall(before.replace(kept, b"", 1)))
     return kept + b"\n" * (head.count(b"\n", 0, root_at) - kept.count(b"\n")) + head[root_at:]
 
 
@@ -101,7 +110,7 @@ def find_end(
     closing = b"</%s>" % root
     if found := re.compile(rb"</%s\s*>" % re.escape(root)).match(raw, raw.rfind(closing[:-1])):
         after = raw[found.end() :]
-        if junk := after.strip():
+        if junk := _INSTRUCTION.sub(b"", after).strip():
             line = LineCounter(raw).at(len(raw) - len(after.lstrip()))
             faults.add("outside-xml", f"Other text stands after the XML: {quoted(junk)}.", line)
         if b"<%s>" % entry not in junk:

@@ -1,4 +1,4 @@
-"""Cuts a urlset or an index into entries, a megabyte at a time.
+"""Cuts a urlset or an index into entries, a window at a time that fits the processor's cache.
 
 One pattern finds each entry and its leading fields. What else an entry holds, and all that
 lies between entries, goes to an XML parser, so that a broken entry spoils only itself.
@@ -21,7 +21,7 @@ from sitemill.formats.sitemap_repair import find_end, mend_head
 from sitemill.model.entry import Batch
 
 FIELDS = "loc", "lastmod", "changefreq", "priority"
-_WINDOW = 1 << 20
+_WINDOW = 1 << 17
 _SPACE = r"[ \t\r\n]*+"
 _STRAY = re.compile(r"<((?:[\w.-]+:)?(?i:url|sitemap))[\s>]")
 _UNREAD = re.compile(r"(?:^|>)\s*https?://|<(?i:url|loc|sitemap)\b")
@@ -132,7 +132,7 @@ class Scanner:
         if "&" in text:
             from turbohtml import unescape
 
-            columns = [[v and unescape(v) for v in column] for column in columns]
+            columns = [[unescape(v) if v and "&" in v else v for v in column] for column in columns]
         loc, lastmod, changefreq, priority = columns
         batch = Batch(loc, lastmod, changefreq, priority, line=lines, origin=self._origin)
         part = Part(batch, lists_sitemaps=tag.lower().endswith("sitemap"))
@@ -217,7 +217,9 @@ class Scanner:
             try:
                 names = [element.tag for element in self._names.parse(text, line)]
             except ParseError:
-                names = []
+                names = [""]
+            if not names and re.fullmatch(r"\s*<\?[^<>]*>\s*", text):
+                continue
             if names and all(name.startswith("{") for name in names):
                 self._faults.add("unknown-extension", f"{quoted(names[0])} is unknown.", line)
                 continue

@@ -46,7 +46,7 @@ define(
     "work.",
 )
 define(
-    "hreflang-conflict",
+    "hreflang-repeated",
     "error",
     "One language code leads to two URLs.",
     "Keep one URL for each code.",
