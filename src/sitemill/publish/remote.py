@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from threading import Lock
 from urllib.parse import urlsplit
 
 from sitemill.model.errors import SettingsError, SitemillError, needs_extra
@@ -38,6 +39,7 @@ class Remote:
         self._scheme = url.partition("://")[0]
         self._advice = _S3_ADVICE if "s3" in self._scheme else "Check the address and the login."
         self._staging: TemporaryDirectory[str] | None = None
+        self._lock = Lock()  # several threads call us, and an FTP connection serves only one
         if self._scheme in ("http", "https"):
             raise SettingsError(
                 f"Files cannot be written to {self._shown}. Give -o a folder or an address such "
@@ -103,13 +105,15 @@ class Remote:
             self._staging = None
 
     def _staged(self, name: str) -> Path:
-        self._staging = self._staging or TemporaryDirectory(prefix="sitemill-")
+        with self._lock:
+            self._staging = self._staging or TemporaryDirectory(prefix="sitemill-")
         return Path(self._staging.name, name)
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
         try:
-            yield
+            with self._lock:
+                yield
         except Exception as error:  # each store's client has errors of its own
             cause = redact(str(error)).rstrip(".") or type(error).__name__
             raise SitemillError(f"Cannot {action} {self._shown}: {cause}. {self._advice}") from None
