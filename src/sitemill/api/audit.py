@@ -12,7 +12,7 @@ from sitemill.api.states import all_states
 from sitemill.checks.audit.freshness import changes_by_month
 from sitemill.checks.audit.graph import connect
 from sitemill.checks.audit.run import Auditor
-from sitemill.checks.audit.site import Page, Site
+from sitemill.checks.audit.site import NO_FACTS, Page, Site
 from sitemill.inventory import audit as stored
 from sitemill.inventory.state import State, open_state
 from sitemill.model import urls
@@ -135,9 +135,9 @@ def _add_history(site: Site, state: State) -> None:
         if known := site.by_loc.get(loc):
             known.changed = lastmod
     for loc, extractor, fingerprint, declared in stored.earlier_looks(state):
-        if (known := site.by_loc.get(loc)) and known.facts.fingerprint == fingerprint:
-            if method_of(extractor) == method_of(known.facts.extractor):
-                site.earlier_dates[loc] = min(declared, site.earlier_dates.get(loc, declared))
+        facts = site.by_loc[loc].facts if loc in site.by_loc else NO_FACTS
+        if (facts.fingerprint, method_of(facts.extractor)) == (fingerprint, method_of(extractor)):
+            site.earlier_dates[loc] = min(declared, site.earlier_dates.get(loc, declared))
     site.days_of_change = stored.days_of_change(state)
 
 

@@ -1,4 +1,4 @@
-"""Keeps the latest audit, and answers questions on it in a time that the site's size hardly moves."""
+"""Keeps the latest audit, and answers questions on it quickly however large the site is."""
 
 from array import array
 from collections import Counter
@@ -17,6 +17,7 @@ Look = tuple[int | None, int | None, str | None]  # extractor, fingerprint, decl
 Links = tuple[Iterable[int], Iterable[int], bytes]  # sources, keys, anchors
 
 _PAGE = ", ".join(AuditedPage.__struct_fields__)
+_MARKS = ", ".join("?" * len(AuditedPage.__struct_fields__))
 _ID_BYTES = 4
 
 
@@ -30,7 +31,7 @@ def store_audit(
         for table in "audit_page", "audit_link", "audit_finding":
             db.execute(f"DELETE FROM {table}")
         db.executemany(
-            f"INSERT INTO audit_page VALUES (?, {'?, ' * len(AuditedPage.__struct_fields__)}?, ?, ?)",
+            f"INSERT INTO audit_page VALUES (?, {_MARKS}, ?, ?, ?)",
             (
                 (n, *astuple(page), *look)
                 for n, (page, look) in enumerate(zip(report.pages, looks, strict=True))
@@ -108,7 +109,7 @@ def verdicts(state: State, source: int) -> dict[str, tuple[str, str | None]]:
 
 
 def earlier_looks(state: State) -> Iterator[tuple[str, int, int, str]]:
-    """Each page's extractor, fingerprint and declared date, at the last audit and the last build."""
+    """Each page's extractor, fingerprint and declared date at the last audit and build."""
     columns = "extractor, fingerprint, declared"
     return state.db.execute(
         f"""SELECT url, {columns} FROM audit_page WHERE declared IS NOT NULL UNION ALL

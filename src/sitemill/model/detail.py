@@ -15,6 +15,7 @@ class Detail(Struct, array_like=True, gc=False):
     description: str = ""
     words: int = 0
     has_media: bool = False
+    has_code: bool = False
     is_list: bool = False  # of other pages
     text_hash: int = 0
     sketch: tuple[int, ...] = ()  # the lowest hashes of the text's snippets, in order

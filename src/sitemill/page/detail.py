@@ -19,6 +19,8 @@ _MOST = 50  # examples of one fault on one page
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ANCHORS, _HREFS = XPath("//a[@href]"), XPath("//a/@href")
 _MEDIA = ("img", "iframe", "video", "audio", "embed", "object", "canvas", "form")
+_CODE = ("pre", "code")
+_INTRODUCTION = 400  # characters
 _LINKED_SHARE = 0.4
 _TEASER = (
     ":is(article, li, .post) :is(h1, h2, h3) > a[href]:not([href^='#'], [href^='https://'][target])"
@@ -43,7 +45,7 @@ _GOES_TO = re.compile(
     re.VERBOSE,
 )
 _CITATION = "a[href^='http'], a[href^='//'], cite, blockquote, [class*=footnote], .references"
-_NOT_PROSE = "pre, code, table, li, dt, a, h2, h3, h4, h5, h6"
+_NOT_PROSE = "table, li, dt, a, h2, h3, h4, h5, h6"
 
 
 class Survey:
@@ -62,6 +64,7 @@ class Survey:
             for language, href in declared.alternates
             if (target := urls.resolve(base, href))
         )
+        self._has_contents = document.select_one(".toc a:not([href^='#'])") is not None
         body = document.select_one("body")
         detail.is_list = bool(_ARCHIVE.search(url) or (body and body.has_class("archive")))
         read_markup(detail, document, declared)
@@ -94,15 +97,16 @@ class Survey:
     def finish(self, roots: list[Element]) -> bytes:
         """`roots` hold the content, stripped of its furniture."""
         detail, text = self._detail, _text(roots)
-        detail.has_media = any(next(root.iter_elements(_MEDIA), None) for root in roots)
+        tags = {element.tag for root in roots for element in root.iter_elements(_MEDIA + _CODE)}
+        detail.has_media, detail.has_code = not tags.isdisjoint(_MEDIA), not tags.isdisjoint(_CODE)
         detail.is_list = detail.is_list or self._is_list(roots, text)
         headings = [heading for root in roots for heading in root.iter_elements(_HEADINGS)]
         if self._h1 and not any(heading.tag == "h1" for heading in headings):
             headings.insert(0, self._h1)
         detail.levels = bytes([int(heading.tag[1]) for heading in headings])
         detail.headings = simplified(" ".join([heading.text for heading in headings])[:1_000])
-        if read_words(detail, text, self._declared.title):
-            # In code, tables and lists it is natural for one word to come again and again.
+        # In code, tables and lists it is natural for one word to come again and again.
+        if read_words(detail, text, self._declared.title) and not detail.has_code:
             prose = _text([deepcopy(root).remove(_NOT_PROSE) for root in roots])
             detail.repeated = crowding_word(prose, detail.terms)
         if detail.has_media:
@@ -115,6 +119,8 @@ class Survey:
 
     def _is_list(self, roots: list[Element], text: str) -> bool:
         """Whether the content is an index of other pages, or a row of their beginnings."""
+        if self._has_contents and len(text) < _INTRODUCTION:
+            return True
         if self._linked > (least := _LINKED_SHARE * len(text)):
             linked = [anchor.text.strip() for root in roots for anchor in root.select("a[href]")]
             if len(linked) > 1 and sum(map(len, linked)) > least:

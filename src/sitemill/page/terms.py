@@ -14,9 +14,10 @@ from sitemill.model.words import STOP_WORDS, UNSPACED, simplified, stem, telling
 OPENING = 50  # words
 _STRETCHES, _STRETCH = 6, 500  # characters; of a longer text only such stretches are counted
 _TERMS = 20
-_SKETCH = 32
+_SKETCH = 48
+_END = 2_000  # bytes; a longer text is sketched by its two ends
 _CROWDING = 0.1  # of all words
-_LEAST_REPEATS = 15
+_LEAST_REPEATS = 20
 _TERM = re.compile(r"(?<!\S)(?=\S*[^\W\d_]{2})\S{3,40}(?!\S)")
 _MASK = bytes(32 if byte == 32 else 120 for byte in range(256))
 # A text is cut wherever two bytes of a fixed set meet. So an edit disturbs only its own snippet,
@@ -30,8 +31,7 @@ def read_words(detail: Detail, text: str, title: str) -> bool:
     data = plain.encode()
     detail.words = (b" " + data).translate(_MASK).count(b" x")
     detail.opening = " ".join(plain[:600].split()[:OPENING])
-    letters = data.translate(None, b" ")
-    detail.text_hash, detail.sketch = xxh3_64_intdigest(letters), _sketch(letters)
+    detail.text_hash, detail.sketch = xxh3_64_intdigest(data), _sketch(data)
     unspaced = 0 if plain.isascii() else sum(map(len, UNSPACED.findall(plain)))
     if unspaced > detail.words:
         detail.words += unspaced // 2  # where words cannot be told apart, there are no terms
@@ -61,7 +61,7 @@ def crowding_word(prose: str, terms: str) -> tuple[str, int] | None:
     return (term, count) if count >= max(_LEAST_REPEATS, _CROWDING * len(words)) else None
 
 
-def _sketch(letters: bytes) -> tuple[int, ...]:
-    snippets = letters.translate(_CUTS).split(b"\0\0")
-    limit = 2**32 * _SKETCH // len(snippets)
-    return tuple(sorted({low for low in map(crc32, snippets) if low < limit}))
+def _sketch(data: bytes) -> tuple[int, ...]:
+    ends = data[:_END] + data[_END:][-_END:]
+    snippets = ends.translate(_CUTS, b" ").split(b"\0\0")
+    return tuple(sorted(set(map(crc32, snippets)))[:_SKETCH])

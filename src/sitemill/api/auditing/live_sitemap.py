@@ -62,8 +62,8 @@ def _listed(
             declared |= document.kind == "index"
         if declared and (lost := [fault for fault in document.faults.all() if fault.lost]):
             context.notes.warn(
-                f"The pages were not compared with the sitemap, since {urls.redact(document.origin)} "
-                f"could not be read whole. {lost[0].message} `sitemill check` tells more."
+                "The pages were not compared with the sitemap, which could not be read whole. "
+                + urls.redact(f"{document.origin}: {lost[0].message}")
             )
             return None
     return locs

@@ -6,7 +6,7 @@ from heapq import nlargest
 from itertools import pairwise
 from statistics import median
 
-from sitemill.checks.audit.group import Cases, Group, counted
+from sitemill.checks.audit.group import Cases, Group
 from sitemill.checks.audit.site import Site
 from sitemill.model.dates import instant
 
@@ -37,10 +37,11 @@ def stalled_publishing(site: Site) -> Cases:
     pauses = [(later - earlier).days for earlier, later in pairwise(days)]
     quiet = (site.now.date() - days[-1]).days
     if len(pauses) >= 4 and quiet > max(_QUIET, 2 * max(pauses)):
-        rhythm = counted(round(median(pauses)), "day")
+        rhythm = "day" if (usual := round(median(pauses))) == 1 else f"{usual} days"
         yield (
             site.home or site.indexable[0],
-            f"The last change was {quiet:,} days ago, on {days[-1]}. Before, one came every {rhythm}.",
+            f"The last change was {quiet:,} days ago, on {days[-1]}. "
+            f"Before, one came every {rhythm}.",
         )
 
 

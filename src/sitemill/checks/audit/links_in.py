@@ -32,11 +32,7 @@ def broken_link(site: Site) -> Cases:
             end = route[-1]
             if end.reason in DEAD:
                 way = f"redirects to {site.short(end.loc)}, which " * (end is not target)
-                state = (
-                    'shows the "not found" page'
-                    if end.reason == Reason.SOFT_404
-                    else f"is not found ({end.why})"
-                )
+                state = "does not exist" + f" (HTTP {end.status})" * (end.status >= 400)
                 yield from _links_to(site, target, f"which {way}{state}")
             elif route.count(end) > 1:
                 yield from _links_to(site, target, "which redirects in a circle")
@@ -95,9 +91,11 @@ def redirected_link(site: Site) -> Cases:
 )
 def orphan_page(site: Site) -> Cases:
     for page in site.indexable:
-        if page.depth is None and not page.sources:
+        if page.depth is not None or page.is_archive:
+            continue
+        if not page.sources:
             yield page, "No page links to it."
-        elif page.depth is None:
+        else:
             sources = site.some(map(site.pages.__getitem__, page.sources), len(page.sources))
             yield page, f"It is linked only from pages that cannot be reached either: {sources}."
 

@@ -109,10 +109,13 @@ def _hreflang_fault(site: Site, page: Page) -> str:
         if target.reason in _UNINDEXED:
             if language != "x-default" or target.reason != Reason.REDIRECT:
                 return f"Its {language} version {site.short(loc)} {_state(site, target)}."
-        elif not target.reason and language != "x-default":
-            if page.loc not in (site.public(url) for _, url in target.detail.alternates):
-                return f"Its {language} version {site.short(loc)} does not link back."
+        elif not (target.reason or language == "x-default" or _names(site, target, page)):
+            return f"Its {language} version {site.short(loc)} does not link back."
     return "" if page.loc in versions.values() else "Its hreflang links leave out the page itself."
+
+
+def _names(site: Site, page: Page, version: Page) -> bool:
+    return any(site.public(url) == version.loc for _, url in page.detail.alternates)
 
 
 @GROUP.rule(
@@ -141,7 +144,7 @@ def missing_from_sitemap(site: Site) -> Cases:
     covered = {site.route(page)[-1] if page.reason else page for page in known}
     for page in site.indexable:
         # Generators leave out archives and later pages on purpose.
-        if page not in covered and not (page.detail.is_list or page.is_later_page):
+        if page not in covered and not page.is_archive:
             yield page, "The sitemap does not list it."
 
 

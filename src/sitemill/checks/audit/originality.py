@@ -8,7 +8,7 @@ from sitemill.checks.audit.site import Page, Site
 from sitemill.model.reason import Reason
 
 GROUP = Group("Original text")
-THIN = 40  # words
+THIN = 30  # words
 _COMPARED = 40  # words; shorter texts agree by chance
 _NOT_FOUND = re.compile(
     r"(?:(?:error )?404\W*)?(?:(?:page|file|nothing) (?:not )?found|not found)\W*|404"

@@ -1,5 +1,6 @@
 """Applies the rules that the settings leave on."""
 
+from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import get_args
@@ -25,7 +26,8 @@ GROUPS = [
     m.GROUP for m in (originality, relevance, wording, links_in, links_out, freshness, markup)
 ]
 GRAVITY: tuple[str, ...] = get_args(Severity)
-FOLDED = 5  # a case that more pages than this share is one finding
+FOLDED = 5  # pages
+_NEARLY_ALL = 0.9
 
 
 class Auditor:
@@ -74,16 +76,15 @@ class Auditor:
         cases.sort(key=lambda case: (-case[0].rank, case[0].id))
         if rule.severity != "info":
             self.faulty.update(page.loc for page, _ in cases)
-        if not check.folds:
-            return [rule.finding(page.loc, message) for page, message in cases]
-        shared: dict[str, list[str]] = {}
-        for page, message in cases:
-            shared.setdefault(urls.redact(message), []).append(page.loc)
+        # The same case all over the site is one fault, in a template.
+        most = FOLDED if check.folds else max(2 * FOLDED, _NEARLY_ALL * len(site.indexable))
+        counts = Counter(message for _, message in cases)
         findings = []
-        for message, locs in shared.items():
-            if len(locs) > FOLDED:
-                message += f" The same holds for {len(locs) - 1:,} more pages."
-                findings.append(rule.finding(locs[0], message, count=len(locs)))
-            else:
-                findings += [rule.finding(loc, message) for loc in locs]
+        for page, message in cases:
+            if (count := counts[message]) > most:
+                text = f"{urls.redact(message)} ({count:,} pages have this.)"
+                findings.append(rule.finding(page.loc, text, count=count))
+                counts[message] = 0
+            elif count:
+                findings.append(rule.finding(page.loc, urls.redact(message)))
         return findings

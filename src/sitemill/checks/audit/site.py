@@ -21,7 +21,8 @@ NO_FACTS, NO_DETAIL = Facts(), Detail("")
 DEAD = (Reason.NOT_FOUND, Reason.SOFT_404)
 
 _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:]{1,2}\s+")
-_LATER_PAGE = re.compile(r"[/?&-](?:paged?|start|offset)[/=-]?\d+|/index\d+\.html$")
+_LATER_PAGE = re.compile(r"[/?&-](?:paged?|start|offset)[/=-]?\d+|[a-z]-\w+/\d\d?/$")
+_NUMBERED = re.compile(r"[a-z]\d+\.html$")
 
 
 class Page(Struct, eq=False, gc=False):
@@ -49,7 +50,13 @@ class Page(Struct, eq=False, gc=False):
     @property
     def is_later_page(self) -> bool:
         """Whether it is the second or a later page of a list."""
-        return _LATER_PAGE.search(self.loc) is not None
+        numbered = self.detail.is_list and _NUMBERED.search(self.loc)
+        return bool(numbered or _LATER_PAGE.search(self.loc))
+
+    @property
+    def is_archive(self) -> bool:
+        """Whether it only leads to other pages, or goes on from another."""
+        return self.detail.is_list or self.is_later_page
 
 
 class Site:
@@ -128,7 +135,7 @@ class Site:
         }
 
     def weigh_terms(self) -> None:
-        """Finds the terms that are frequent on a page and rare on the site, and where they stand."""
+        """Finds the terms that are frequent on a page and rare on the site, and their places."""
         pages = [page for page in self.written if page.detail.terms]
         spread = Counter(" ".join([page.detail.terms for page in pages]).split())
         rarity = {term: log((len(pages) + 1) / count) for term, count in spread.items()}

@@ -5,6 +5,7 @@ from itertools import pairwise
 from sitemill.checks.audit.copies import sharing
 from sitemill.checks.audit.group import Cases, Group, quoted
 from sitemill.checks.audit.site import Page, Site
+from sitemill.model.words import stem, telling_words
 
 GROUP = Group("Titles and headings")
 LONG_TITLE = 70  # characters
@@ -84,7 +85,7 @@ def long_title(site: Site) -> Cases:
 )
 def missing_description(site: Site) -> Cases:
     for page in site.indexable:
-        if not (page.detail.description or page.is_later_page):
+        if not page.detail.description and (page is site.home or not page.is_archive):
             yield page, "There is no meta description."
 
 
@@ -139,7 +140,7 @@ def long_description(site: Site) -> Cases:
 )
 def missing_heading(site: Site) -> Cases:
     for page in site.written:
-        if 1 not in (levels := page.detail.levels):
+        if 1 not in (levels := page.detail.levels) and not page.is_later_page:
             highest = f"The highest heading is an <h{min(levels, default=0)}>."
             yield page, highest if levels else "The content has no heading."
 
@@ -154,7 +155,7 @@ def missing_heading(site: Site) -> Cases:
 def heading_order(site: Site) -> Cases:
     for page in site.written:
         levels = page.detail.levels
-        if levels.count(1) > 1:
+        if levels.count(1) > 1 and not page.detail.is_list:
             yield page, f"The content has {levels.count(1)} <h1> headings."
         elif skip := next(((a, b) for a, b in pairwise(levels) if b > a + 1), None):
             yield page, f"An <h{skip[1]}> follows an <h{skip[0]}>."
@@ -171,12 +172,20 @@ def heading_order(site: Site) -> Cases:
 def buried_topic(site: Site) -> Cases:
     for page in site.written:
         detail = page.detail
-        if page.terms and not page.terms_in and detail.words >= 300 and not detail.is_list:
+        if (
+            not page.terms
+            or page.terms_in
+            or detail.words < 300
+            or detail.is_list
+            or detail.has_code
+        ):
+            continue
+        if not any(stem(word) in detail.terms for word in telling_words(page.facts.title[:300])):
             yield page, f"Its leading terms come late: {', '.join(page.terms)}."
 
 
 def _distinct(site: Site) -> list[Page]:
-    """One page for each text, since copies are reported as such. A list counts by its first page."""
+    """One page for each text, as copies are reported as such, and each list's first page."""
     firsts: dict[int, Page] = {}
     for page in site.written:
         if not page.is_later_page:
