@@ -54,6 +54,10 @@ def test_packing_is_told_by_the_bytes(name, content):
     assert locs(content, name) == AB
 
 
+def test_utf16_that_does_not_say_so_is_named_as_the_cause():
+    assert "Save it as UTF-8" in read(TIDY.encode("utf-16-le"))[2]
+
+
 def test_layers_of_gzip_are_bounded():
     raw = TIDY.encode()
     for _ in range(4):

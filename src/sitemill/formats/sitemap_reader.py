@@ -136,6 +136,8 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
         document.kind, document._parts = "text", document._located(_text(raw, origin, faults))
     elif raw.strip():
         message = f"This is not a sitemap. It starts with {quoted(raw[:200].strip(), 40)}."
+        if raw.startswith((b"<\0", b"\0<")):
+            message = "The file is UTF-16 with no byte-order mark. Save it as UTF-8."
         faults.add("not-a-sitemap", message, lost=True)
     else:
         document.kind = "empty"
