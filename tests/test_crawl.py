@@ -261,3 +261,10 @@ def test_max_pages_stops_the_crawl_and_withdraws_nothing(blog):
     report = sitemill.build(blog.url, max_pages=2)
     assert report.listed == 2 and any("--max-pages" in warning for warning in report.warnings)
     assert len(crawl(blog)) == len(crawl(blog, max_pages=2)) == 5
+
+
+def test_a_base_url_that_redirects_is_refused(serve, cli):
+    new = serve({"/": page("Home")})
+    old = serve({"/": redirect(new.url)})
+    result = cli("build", old.url, "--base-url", old.url)
+    assert result.exit_code == 3 and f"redirects to {new.url}/" in result.stderr

@@ -55,7 +55,8 @@ def test_stripping_twice_changes_nothing(parts):
 
 def test_action_links_are_never_fetched(serve):
     actions = """/w?title=A&action=edit /post?replytocom=3 /logout /account/sign-out/
-        /posts/7/delete /?add-to-cart=9 /cart/add?id=2 /newreply.php?t=1 /ucp.php?mode=logout /delete/7
+        /posts/7/delete /?add-to-cart=9 /cart/add?id=2 /newreply.php?t=1
+        /ucp.php?mode=logout /delete/7
         /posting.php?mode=reply&t=1 /my-post/edit /api/items/7/delete /wp-login.php""".split()
     site = site_of(serve, ["/a"], *actions)
     site.routes["/a"] = page("Ants", body='<a rel="nofollow" href="/lock">lock</a>')

@@ -195,3 +195,10 @@ def test_the_pace_rises_while_answers_are_quick_and_falls_when_they_slow():
     for _ in range(40):
         pace.answered(1.0)
     assert pace.limit == 1
+
+
+def test_not_even_a_private_site_leads_to_a_link_local_address(public):
+    public["link.example"] = ["fe80::7"]
+    rules = access.Access(Settings(), "http://inside.example/")
+    assert "link-local" in rules.refusal("http://link.example", "http://link.example")
+    assert rules.refusal("http://127.0.0.2", "http://127.0.0.2") is None

@@ -187,3 +187,19 @@ def test_a_killed_crawl_resumes_to_the_same_result(serve, killed_at):
     sitemill.build(site.url, state="whole.db", output="whole")
     assert graph("killed.db") == graph("whole.db")
     assert Path("sitemap.xml").read_bytes() == Path("whole/sitemap.xml").read_bytes()
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_rate_limit_that_names_no_pause_is_learnt(serve, status):
+    allowed_at, lock = [0.0], threading.Lock()
+
+    def limit(request):
+        with lock:
+            if request.path.startswith("/p") and time.monotonic() < allowed_at[0]:
+                return Reply(status=status)
+            allowed_at[0] = time.monotonic() + 0.03
+            return None
+
+    site = serve(behind(web(40), limit))
+    report = sitemill.build(site.url)
+    assert report.complete and report.listed == 40 and len(site.requests) < 80

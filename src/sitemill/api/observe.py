@@ -50,11 +50,9 @@ def crawl_site(
         walk = Walk(site, screen, frontier, pages, analyzer.extractor, settings.max_depth, follows)
         examiner = Examiner(site, analyzer, context.now)
         with closing(choose_visitor(client, examiner, arrival, settings)) as visitor:
-            if not screen.unfetched(made_up := site.base + MADE_UP):
-                probe = Request(site.address(made_up), retries=0, max_bytes=MAX_PAGE)
-                with client.rerouted(lambda url: url if url.startswith(site.root) else None):
-                    answer = visitor.probe(probe)
-                examiner.not_found = not_found_page(answer, arrival.start, analyzer)
+            with client.rerouted(screen.if_allowed):
+                answer = visitor.probe(Request(site.root + MADE_UP, retries=0, max_bytes=MAX_PAGE))
+            examiner.not_found = not_found_page(answer, arrival.start, analyzer)
             longest_wait = settings.timeout + client.pace(site.root).delay
             pulse = Pulse(visitor, arrival.response.url, longest_wait)
             driver = Driver(walk, visitor, pulse, context)

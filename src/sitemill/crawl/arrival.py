@@ -15,7 +15,7 @@ from sitemill.net.messages import REDIRECTS, Response
 from sitemill.page.analysis import Analyzer
 from sitemill.sources.robots import fetch_robots
 
-_SLOW_DELAY = 5  # seconds
+_SLOW_DELAY, _MAX_DELAY = 5, 300  # seconds
 _REMEDIES = {
     401: "Give the login with --auth USER:PASSWORD; it goes only to the address that you name.",
     403: "If a firewall turns crawlers away, allow this machine there, or use --header.",
@@ -76,16 +76,19 @@ def _rules(client: Client, url: str, context: Context) -> Robots:
     delay = robots.crawl_delay(agent_of(context.settings)) or 0.0
     client.pace(url).slow_to(delay)
     if delay >= _SLOW_DELAY:
-        context.notes.warn(
+        message = (
             f"robots.txt asks for {delay:g} s between requests. For a faster crawl, give "
             '"User-agent: sitemill" a group of its own there.'
         )
+        if delay > _MAX_DELAY:
+            raise SourceError(message)
+        context.notes.warn(message)
     return robots
 
 
 def _same_site(one: str, other: str) -> bool:
     a, b = (f".{urls.host(url).removeprefix('www.')}" for url in (one, other))
-    return a.endswith(b) or b.endswith(a)
+    return a.endswith(b) or b.endswith(a) or (urls.is_local(one) and urls.is_local(other))
 
 
 def _site(typed: str, response: Response, context: Context, analyzer: Analyzer) -> Site:
@@ -99,11 +102,10 @@ def _site(typed: str, response: Response, context: Context, analyzer: Analyzer) 
         return Site(root, root)
     # Only the host differs if both are one site, or if the start page says so by its canonical.
     there = urls.origin(base)
-    swapped = there + path_of(root)
-    same_paths = there in (here, urls.origin(typed)) or (
-        facts.canonical == there + path_of(response.url)
-    )
-    return Site(root, swapped if same_paths else base)
+    if there == urls.origin(typed) != here:
+        raise SourceError(f"The base URL {base} redirects to {here}/. Give that as --base-url.")
+    same_paths = there == here or facts.canonical == there + path_of(response.url)
+    return Site(root, there + path_of(root) if same_paths else base)
 
 
 def _folder(url: str, links: list[str]) -> str:

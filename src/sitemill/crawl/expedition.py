@@ -18,7 +18,7 @@ from sitemill.net.client import Client
 from sitemill.net.messages import Request, Response
 from sitemill.net.pace import Pace
 
-_BATCH, _RENDERED_BATCH = 64, 16
+_BATCH, _RENDERED_BATCH = 64, 32
 
 
 class Expedition(Struct):

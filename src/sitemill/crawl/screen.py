@@ -34,6 +34,11 @@ class Screen:
             return excluded
         return against(path_of(loc), vouched=vouched) or self._blocked(loc, self._agent)
 
+    def if_allowed(self, url: str) -> str | None:
+        """The address at which to fetch a URL, if it is on the site and may be fetched."""
+        own = self._site.own([url])
+        return self._site.address(own[0]) if own and not self.unfetched(own[0]) else None
+
     def unlisted(self, loc: str) -> Objection | None:
         return self._excluded(loc) or (
             None if self.is_curtained else self._blocked(loc, "Googlebot")

@@ -15,12 +15,14 @@ COPY = 8  # the strain added by an exact copy of another page
 REDIRECT = 2
 _REMEMBERED = 100_000  # pages
 _DRY = 10_000  # pages of one shape with nothing new, after which more of them are no find
-_SUSPECT = 500  # what a copy, a date or a page that breeds its like counts towards that
+_SUSPECT = 500  # what a copy or a calendar page counts towards that
 
 _NUMBER = re.compile(r"[0-9a-f-]{16,}|\d+")
 _VALUE = re.compile(r"=[^&]*")
 _CALENDAR = re.compile(
-    r"calendar|[?&][\w-]*(?:date|day|week|month|year)=|(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)", re.I
+    r"calendar|[?&][\w-]*(?:date|day|week|month|year)="
+    r"|(?<!\d)(?:19|20)\d\d(?:[/-]\d\d?){1,2}(?:/|\.\w+)?(?:$|[?&])",
+    re.I,
 )
 _SESSION = re.compile(r"[?&](?:sid|sess(?:ion)?(?:_?id)?)=", re.I)
 
@@ -58,7 +60,7 @@ class Traps:
         own, leads_to = shape(loc), set(map(shape, new_links))
         is_session = _SESSION.search(loc) is not None
         is_copy, is_date = is_copy or is_session, _is_date(loc)
-        self._dry[own] += _SUSPECT if is_copy or is_date or leads_to == {own} else 1
+        self._dry[own] += _SUSPECT if is_copy or is_date else 1
         if is_session or (is_date and (inherited or _is_date(seen.found_on))):
             self._empty_pages.setdefault(own, []).append(loc)
         if any(self._is_find(other, own) for other in leads_to):

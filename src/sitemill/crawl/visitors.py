@@ -14,7 +14,7 @@ from sitemill.net.client import Client
 from sitemill.net.messages import Request, Response
 from sitemill.net.pace import CEILING
 
-BATCH = 64  # pages examined together
+BATCH = 32  # pages examined together
 _BATCH_BYTES = 2_000_000
 _PATIENCE = 0.25  # seconds that answers wait for their batch to fill
 _MAX_AHEAD = 4_096  # pages that may pass a slow one

@@ -129,7 +129,8 @@ def serve() -> None:
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8) + message)
+    pipe.write(len(message).to_bytes(8))
+    pipe.write(message)
     pipe.flush()
 
 

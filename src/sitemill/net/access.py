@@ -53,8 +53,11 @@ class Access:
         if not addresses and not self._proxied:
             return f"the name {host(site)} was not found in DNS; check its spelling"
         private = any(map(_is_private, addresses)) if addresses else is_local(site)
-        if private and not self._is_inside(origin(self.home) if self.home else first):
+        trusted = origin(self.home) if self.home else first
+        if private and not self._is_inside(trusted):
             return f"{host(site)} is a private address, to which a public site may not lead"
+        if any(ip_address(address).is_link_local for address in addresses) and site != trusted:
+            return f"{host(site)} is a link-local address, to which no other site may lead"
         return None
 
     def _is_inside(self, site: str) -> bool:

@@ -235,6 +235,8 @@ class Client:
         asked = retry_after(response.headers.get("retry-after", ""))
         if response.status == 429 or (response.status == 503 and asked is not None):
             host.pace.throttled(job.began, now, wait if asked is None else asked)
+        elif response.status == 503:  # which is also how nginx limits a rate
+            host.pace.throttled(job.began, now, BACKOFF, is_sure=False)
         elif response.status > 500:
             host.pace.answered(self._settings.timeout / 8)  # overload counts as slowness
         elif error == pycurl.E_COULDNT_CONNECT:

@@ -19,6 +19,7 @@ class Pace:
         self._ceiling = fixed or CEILING
         self._limit = float(fixed or START)
         self._gap = 0.0  # between requests, learnt from being throttled
+        self._has_answered = False  # since it last throttled us
         self._latency = self._usual = 0.0
         self._began = self._throttled_at = 0.0
 
@@ -37,6 +38,7 @@ class Pace:
         self.opens_at = now + max(self.delay, self._gap)
 
     def answered(self, seconds: float) -> None:
+        self._has_answered = True
         self._gap = self._gap * 0.95 if self._gap > 0.001 else 0.0
         if self._adapts and self._is_strained(seconds):
             self._limit = max(1.0, self._limit - 1 / self._limit)
@@ -49,8 +51,11 @@ class Pace:
         self._usual = min(self._latency, self._usual * 1.01 + 1e-4 if self._usual else seconds)
         return self._latency > 2 * self._usual + SLACK
 
-    def throttled(self, began: float, now: float, pause: float) -> None:
-        """Rests for `pause` seconds. Requests that were under way together count once."""
+    def throttled(self, began: float, now: float, pause: float, *, is_sure: bool = True) -> None:
+        """Rests for `pause` seconds. Requests that were under way together count once.
+
+        Unless `is_sure`, the server may simply be down, which asking more slowly would not mend.
+        """
         if pause > MAX_PAUSE:
             self.closed_until = now + pause
             return
@@ -58,7 +63,9 @@ class Pace:
         if began >= self._throttled_at:
             self._throttled_at = now
             self._limit = max(1.0, self._limit / 2)
-            self._gap = min(2.0, max(0.02, self._gap * 2))
+            if is_sure or self._has_answered:
+                self._gap = min(2.0, max(0.02, self._gap * 2))
+            self._has_answered = False
 
     def share(self, lanes: int) -> "Pace":
         """A part of this pace, for a batch that is fetched elsewhere."""
