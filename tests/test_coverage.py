@@ -159,6 +159,14 @@ def test_our_own_findings_stand_beside_googles_reason(serve, google, cli):
     ]
 
 
+def test_a_pdf_is_not_faulted_for_what_only_pages_have(serve, google):
+    blog = Blog(serve)
+    Path("public/guide.pdf").write_bytes(b"%PDF-1.4")
+    blog.build()
+    google.sites, google.not_indexed = {blog.url: "siteOwner"}, {f"{blog.url}guide.pdf": CRAWLED}
+    assert [page.findings for page in on_day(0).pages] == [[]]
+
+
 def test_sections_come_from_rules_or_the_first_folder():
     paths = "", "about/", "blog/", "blog/a?next=/x", "blog/sale", "contact"
     rules = [{"match": "*sale", "section": "offers"}]

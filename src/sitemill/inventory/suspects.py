@@ -39,14 +39,17 @@ def findings(state: State, loc: str) -> list[str]:
         f" WHERE {_PAGE_OF} ?1",
         (loc,),
     ).fetchone()
-    if row is None or (facts := _decode(row[1]).facts) is None or not facts.extractor:
+    if row is None or (facts := _decode(row[1]).facts) is None:
         return []
+    is_html = facts.title or facts.words or facts.shell  # a PDF has only a fingerprint
     depth, _, original = row
     signs = {
         "is empty until its scripts run": facts.shell,
-        f"has only {facts.words} words of its own": facts.words < THIN and not facts.shell,
+        f"has only {facts.words} words of its own": is_html
+        and facts.words < THIN
+        and not facts.shell,
         f"has the same content as {original}": original,
-        "has no title": not facts.title,
+        "has no title": is_html and not facts.title,
         f"is {depth} clicks from the home page": depth >= DEEP,
     }
     return [finding for finding, holds in signs.items() if holds]
