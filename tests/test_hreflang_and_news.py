@@ -62,7 +62,7 @@ def test_a_shared_default_does_not_join_unrelated_pages():
 @given(st.lists(st.sets(st.integers(0, 5)), min_size=6, max_size=6))
 def test_every_published_link_is_returned(named):
     entries = [
-        translated(f"/{n}", *((f"a{'abcdef'[m]}", f"/{m}") for m in links))
+        translated(f"/{n}", *((f"a{'abefkm'[m]}", f"/{m}") for m in links))
         for n, links in enumerate(named)
     ]
     sitemill.build(entries, base_url=SITE)

@@ -181,7 +181,7 @@ def test_files_are_split_at_the_protocols_size():
 
 @given(st.integers(4_000, 20_000), st.integers(1, 30), st.booleans())
 def test_no_file_passes_a_limit(max_bytes, max_urls, gzip):
-    alternates = [Alternate(f"a{c}", f"/é/{c}") for c in "abcdefghij"]
+    alternates = [Alternate(f"a{c}", f"/é/{c}") for c in "abefkmnrsv"]
     entries = [Entry(f"/{n}", alternates=alternates[: n % 11]) for n in range(60)]
     write(entries, max_bytes=max_bytes, max_urls=max_urls, gzip=gzip)
     assert len(set(locs())) == len(locs()) == 60

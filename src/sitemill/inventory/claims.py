@@ -89,7 +89,8 @@ def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
                 (source, loc, lastmod, changefreq, priority, extras, title, found_on, reason)
             SELECT ?, * FROM arrival WHERE true ORDER BY loc
             ON CONFLICT DO UPDATE SET
-                lastmod = coalesce(max(lastmod, excluded.lastmod), lastmod, excluded.lastmod),
+                lastmod = iif(julianday(lastmod) >= julianday(excluded.lastmod), lastmod,
+                              coalesce(excluded.lastmod, lastmod)),
                 changefreq = coalesce(min(changefreq, excluded.changefreq), changefreq,
                                       excluded.changefreq),
                 priority = coalesce(max(priority, excluded.priority), priority, excluded.priority),

@@ -1,19 +1,26 @@
 """Which file each listed URL lives in. A file holds a range of ids, so URLs never move."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from sitemill.inventory.claims import decode_extras, encode_extras, insert_columns
 from sitemill.inventory.listing import Update
 from sitemill.inventory.state import State
-from sitemill.model.entry import BATCH_SIZE, Batch
+from sitemill.model.entry import Batch
 
 _END = 2**62
 _LISTED = "FROM url WHERE id >= ? AND id < ? AND section = ? AND +reason IS NULL"
+# Each column as one JSON array, which costs half as much as rows and needs no GIL.
+_NEXT_BATCH = f"""
+    SELECT max(id), json_group_array(loc), json_group_array(lastmod), json_group_array(changefreq),
+        json_group_array(priority), json_group_array(extras)
+    FROM (SELECT id, loc, lastmod, changefreq, priority, extras {_LISTED} ORDER BY id LIMIT 20000)
+"""
 
 
 class File(NamedTuple):
@@ -76,16 +83,19 @@ def spans(state: State, update: Update, max_urls: int) -> list[Span]:
 
 
 def entries(state: State, span: Span) -> Iterator[Batch]:
-    """A span's URLs in order. Each column comes as one JSON array, at half the cost of rows."""
-    columns = "loc", "lastmod", "changefreq", "priority", "extras"
-    query = f"""SELECT max(id), {", ".join(f"json_group_array({name})" for name in columns)}
-                FROM (SELECT * {_LISTED} ORDER BY id LIMIT {BATCH_SIZE})"""
-    start = span.start
-    while (row := state.db.execute(query, (start, span.end, span.section)).fetchone())[0]:
-        loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
-        decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
-        yield Batch(loc, lastmod, changefreq, priority, decoded)
-        start = row[0] + 1
+    """A span's URLs in order. SQLite gathers the next batch while this one is being written."""
+    with ThreadPoolExecutor(1) as thread:
+
+        def ask(start: int) -> Future[Any]:
+            place = start, span.end, span.section
+            return thread.submit(lambda: state.db.execute(_NEXT_BATCH, place).fetchone())
+
+        answer = ask(span.start)
+        while (row := answer.result())[0]:
+            answer = ask(row[0] + 1)
+            loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
+            decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
+            yield Batch(loc, lastmod, changefreq, priority, decoded)
 
 
 def id_after(state: State, section: str, start: int, count: int) -> int:

@@ -16,23 +16,24 @@ from sitemill.model.entry import Extras
 from sitemill.model.notes import Notes
 
 _FIELDS = "reason, detail, lastmod, changefreq, priority, extras"
+_HAS = """extras IS NOT NULL AND instr(extras, '"{}":')"""
 
 # Most URLs have one claim that nothing overrules. `verdict` holds the decisions on the others.
-_WANTED = f"""
-    CREATE TEMP VIEW wanted AS
-    SELECT loc, {_FIELDS}, '' AS section FROM claim WHERE loc NOT IN (SELECT loc FROM verdict)
-    UNION ALL SELECT loc, {_FIELDS}, coalesce(section, '') FROM verdict
-"""
+_AS_CLAIMED = f"SELECT loc, {_FIELDS}, '' AS section FROM claim"
+_AS_JUDGED = f"""{_AS_CLAIMED} WHERE loc NOT IN (SELECT loc FROM verdict)
+    UNION ALL SELECT loc, {_FIELDS}, coalesce(section, '') FROM verdict"""
 _REMEMBER = """
     CREATE TEMP TRIGGER remember_{0} AFTER {0} ON main.url BEGIN
         INSERT INTO former VALUES (old.id, old.loc, old.reason IS NULL, old.lastmod, old.section);
     END
 """
-_UPDATE = f"""
-    INSERT INTO url (loc, {_FIELDS}, section) SELECT * FROM wanted WHERE true ORDER BY loc
-    ON CONFLICT (loc) DO UPDATE SET ({_FIELDS}, section) = ({{0}})
-    WHERE ({_FIELDS}, section) IS NOT ({{0}})
-""".format(", ".join(f"excluded.{name}" for name in Decision._fields))
+_COLUMNS = ", ".join(Decision._fields)
+_UPSERT = f"""
+    INSERT INTO url (loc, {_COLUMNS}) SELECT * FROM ({{}}) AS wanted WHERE {{}} ORDER BY loc
+    ON CONFLICT (loc) DO UPDATE SET {", ".join(f"{n} = excluded.{n}" for n in Decision._fields)}
+"""
+_DIFFERS = f"""NOT EXISTS (SELECT 1 FROM url WHERE url.loc = wanted.loc
+    AND {" AND ".join(f"url.{name} IS wanted.{name}" for name in Decision._fields)})"""
 
 # Each added, changed and removed URL of the update that `former` and :top describe.
 CHANGES = """
@@ -57,14 +58,15 @@ def update(state: State, judge: Judge, notes: Notes) -> Update:
     db = state.db
     db.execute(f"CREATE TEMP TABLE verdict (loc PRIMARY KEY, {_FIELDS}, section) WITHOUT ROWID")
     db.execute("CREATE TEMP TABLE former (id, loc, listed, lastmod, section)")
-    db.execute(_WANTED)
+    db.execute(f"CREATE TEMP VIEW wanted AS {_AS_JUDGED}")
     db.executemany("INSERT INTO verdict VALUES (?, ?, ?, ?, ?, ?, ?, ?)", _verdicts(state, judge))
     _repair_hreflang(state, judge, notes)
 
     (top,) = db.execute("SELECT coalesce(max(id), 0) FROM url").fetchone()
     db.execute(_REMEMBER.format("UPDATE"))
     db.execute(_REMEMBER.format("DELETE"))
-    db.execute(_UPDATE)
+    judged = db.execute("SELECT 1 FROM verdict").fetchone()
+    db.execute(_UPSERT.format(_AS_JUDGED if judged else _AS_CLAIMED, _DIFFERS if top else "true"))
     if top:
         gone = "SELECT loc FROM url EXCEPT SELECT loc FROM claim ORDER BY loc"
         db.execute(f"DELETE FROM url WHERE loc IN ({gone})")
@@ -77,6 +79,8 @@ def update(state: State, judge: Judge, notes: Notes) -> Update:
            AND (NOT listed OR former.section != url.section)""",
         db.execute("SELECT max(?, coalesce(max(id), 0)) FROM url", (top,)).fetchone(),
     )
+    if not top:
+        return Update(top, added=listed_count(state))
     counts = ", ".join(
         f"count(*) FILTER (WHERE kind = '{k}')" for k in Update.__struct_fields__[1:]
     )
@@ -106,13 +110,14 @@ def _doubtful_claims(state: State, judge: Judge) -> Iterator[tuple[Any, ...]]:
         add = "INSERT OR IGNORE INTO doubtful"
         db.executemany(f"{add} VALUES (?)", zip(judge.by_hand))
         outside = judge.base_url, judge.base_url[:-1] + "0"  # "0" follows "/"
-        db.execute(f"{add} SELECT loc FROM claim WHERE loc < ? OR loc >= ?", outside)
-        db.execute(f"""{add} SELECT loc FROM claim WHERE extras GLOB '*"news":*'""")
+        db.execute(f"{add} SELECT loc FROM claim WHERE loc < ?", outside[:1])
+        db.execute(f"{add} SELECT loc FROM claim WHERE loc >= ?", outside[1:])
+        db.execute(f"""{add} SELECT loc FROM claim WHERE {_HAS.format("news")}""")
         if db.execute("SELECT count(*) > 1 FROM source").fetchone()[0]:
             db.execute(f"{add} SELECT loc FROM claim GROUP BY loc HAVING count(*) > 1")
     return db.execute(
         f"""SELECT loc, {_FIELDS} FROM claim {"" if judge.has_rules else "WHERE loc IN doubtful"}
-            ORDER BY loc, dated_by IS NOT NULL, lastmod DESC, source"""
+            ORDER BY loc, dated_by IS NOT NULL, julianday(lastmod) DESC, source"""
     )
 
 
@@ -120,8 +125,9 @@ def _repair_hreflang(state: State, judge: Judge, notes: Notes) -> None:
     db = state.db
 
     def pages() -> Iterator[tuple[str, hreflang.Links]]:
-        query = """SELECT loc, extras FROM wanted
-                   WHERE extras GLOB '*"alternates":*' AND reason IS NULL"""
+        query = (
+            f"SELECT loc, extras FROM wanted WHERE {_HAS.format('alternates')} AND reason IS NULL"
+        )
         return ((loc, decode_extras(extras).alternates) for loc, extras in db.execute(query))
 
     def decision_on(loc: str) -> Decision | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sitemill.model import urls
 from sitemill.model.dates import w3c
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
+from sitemill.model.languages import is_hreflang
 from sitemill.model.notes import Notes
 
 T = TypeVar("T")
@@ -17,7 +18,6 @@ T = TypeVar("T")
 MAX_IMAGES = 1_000
 MAX_TAGS = 32
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_HREFLANG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
 _RESTRICTION = re.compile(r"(allow|deny)( [A-Z]{2})+")
 _PLATFORM = re.compile(r"(allow|deny)( (web|mobile|tv))+")
 _GENRE = "(PressRelease|Satire|Blog|OpEd|Opinion|UserGenerated)"
@@ -144,8 +144,8 @@ def _matching(text: str, pattern: re.Pattern[str]) -> str:
 @lru_cache(maxsize=1_024)
 def _hreflang(code: str) -> str:
     code = str(code).strip().replace("_", "-")
-    if code.lower() != "x-default" and not _HREFLANG.fullmatch(code.lower()):
-        raise ValueError(f"{code!r} is not a language code such as de or en-GB")
+    if not is_hreflang(code):
+        raise ValueError(f"{code!r} is not a code that Google knows, such as de or en-GB")
     return code
 
 
