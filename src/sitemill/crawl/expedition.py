@@ -64,7 +64,7 @@ class BatchVisitor:
 
     def room(self) -> int:
         busy = sum(self._running.values()) >= self._pace.limit or len(self._order) > 256
-        if busy or time.monotonic() < self._pace.opens_at:
+        if busy or time.monotonic() < max(self._pace.opens_at, self._pace.closed_until):
             return 0
         return _RENDERED_BATCH if self._settings.render else _BATCH
 

@@ -82,6 +82,7 @@ class Pace:
     def merge(self, part: "Pace", requests: int) -> None:
         """Learns from how a share has fared."""
         self.opens_at = max(self.opens_at, part.opens_at)
+        self.closed_until = max(self.closed_until, part.closed_until)
         self._gap = part._gap
         if part._throttled_at:
             self._limit = max(1.0, self._limit / 2)
