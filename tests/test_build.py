@@ -3,8 +3,10 @@
 import json
 import shutil
 import sqlite3
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -292,16 +294,27 @@ def test_sites_on_two_hosts_get_a_sitemap_each(serve):
     assert not report.complete
 
 
-def test_every_builds_again_and_outlives_a_failure(cli, monkeypatch):
-    lists = ["", f"{SITE}/a\n{SITE}/b"]
+def test_every_keeps_time_through_a_failure_a_suspend_and_a_clock_set_back(cli, monkeypatch):
+    hour, started = 3_600, []
+    clock = SimpleNamespace(now=0, strftime=time.strftime, localtime=time.localtime)
+    jumps = {13 * hour: 10 * hour, 24 * hour: -100 * hour}
+    lists = [f"{SITE}/a", "", f"{SITE}/a", f"{SITE}/a", f"{SITE}/a\n{SITE}/b"]
+    real_build = sitemill.build
+
+    def slow_build(*sources, **options):
+        started.append(clock.now // hour)
+        Path("urls.txt").write_text(lists.pop(0))
+        clock.now += hour // 2
+        return real_build(*sources, **options)
 
     def sleep(seconds):
-        assert seconds == 6 * 3_600
         if not lists:
             raise KeyboardInterrupt
-        Path("urls.txt").write_text(lists.pop(0))
+        clock.now += seconds + jumps.pop(clock.now, 0)
 
-    monkeypatch.setattr("sitemill.cli.build.time.sleep", sleep)
-    Path("urls.txt").write_text(f"{SITE}/a")
+    clock.time, clock.sleep = lambda: clock.now, sleep
+    monkeypatch.setattr("sitemill.cli.build.time", clock)
+    monkeypatch.setattr("sitemill.build", slow_build)
     assert cli("build", "urls.txt", "--every", "6h").exit_code == 130
+    assert started == [0, 6, 12, 23, -76]
     assert locs(without=SITE) == ["/a", "/b"]

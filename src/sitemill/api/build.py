@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from sitemill.api.building.preflight import check_settings, check_writable
 from sitemill.api.building.site import build_site
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.api.states import state_path
@@ -41,9 +42,13 @@ def build(
     context.now = now.astimezone(context.now.tzinfo) if now else context.now
     found = _sources([s for s in sources if not isinstance(s, str | os.PathLike)], context)
     folders = [source.target for source in found if source.kind == "folder"]
-    settings.output = settings.output or (folders[0] if folders else ".")
+    beside_settings = os.path.dirname(config or "") or "."
+    settings.output = settings.output or (folders[0] if folders else beside_settings)
+    check_settings(found, context)
+    if not dry_run:
+        check_writable(settings.output)
 
-    sites = {urls.host(s.name).removeprefix("www.") for s in found if s.kind == "site"}
+    sites = {urls.host(s.name).removeprefix("www.") for s in found if s.is_site}
     if settings.per_host or (len(sites) > 1 and not settings.base_url):
         from sitemill.api.building.hosts import build_each_host
 
@@ -68,10 +73,12 @@ def _sources(objects: list[object], context: Context) -> list[Source]:
 
 def _build_one(sources: list[Source], context: Context, *, dry_run: bool) -> Report:
     settings, output = context.settings, context.settings.output or "."
-    site = settings.base_url or next((s.name for s in sources if s.kind == "site"), None)
+    site = settings.base_url or next((s.name for s in sources if s.is_site), None)
     path = Path(settings.state or state_path(site, output)).absolute()
     shown = urls.redact(output) if "://" in output else os.path.abspath(output)
     report = Report(dry_run=dry_run, output=shown, state=str(path))
+    if any(s.kind == "folder" and path.is_relative_to(s.name) for s in sources):
+        context.notes.warn(f"The state {path} names private URLs. Keep it out of what you deploy.")
     with (
         copy_of_state(path) if dry_run else lock_state(path) as state,
         publishing(output, settings, dry_run=dry_run) as publication,

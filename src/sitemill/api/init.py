@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from sitemill.api.settings import StrPath, base_address
+from sitemill.api.settings import StrPath, base_address, find_config
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError
 
@@ -12,11 +12,12 @@ _TEMPLATE = """\
 
 # Where the URLs come from: sites, folders, lists, sitemaps, feeds, logs or databases.
 {sources}
+{query}
 
 # The site's public address. A crawl, or a list of full URLs, tells it by itself.
 {base_url}
 
-# Where sitemap.xml goes. By default: the scanned folder, or else the current one.
+# Where sitemap.xml goes. By default: the scanned folder, or else this file's.
 {output}
 
 # exclude = ["/private/*", "*?sort=*"]
@@ -50,13 +51,17 @@ def init(
     path: StrPath = "sitemill.toml",
     base_url: str | None = None,
     output: str | None = None,
+    query: str | None = None,
     force: bool = False,
 ) -> Path:
     """Writes a commented settings file. Passwords in `sources` are left out of it."""
+    if (other := find_config(Path(path).parent)) and other.name == "pyproject.toml" and not force:
+        raise SettingsError(f"{other} has settings under [tool.sitemill] already. Edit them there.")
     text = _TEMPLATE.format(
         sources=_line("sources", list(map(_public, sources)), ["https://example.com"]),
+        query=_line("query", query, "SELECT path AS loc, updated AS lastmod FROM pages"),
         base_url=_line("base_url", base_url and base_address(base_url), "https://example.com"),
-        output=_line("output", output, "public"),
+        output=_line("output", output and urls.redact(output), "public"),
     )
     try:
         with Path(path).open("w" if force else "x", encoding="utf-8") as file:
@@ -73,9 +78,9 @@ def init(
 def _public(source: str) -> str:
     if "://" not in source or source.lower().startswith("http"):
         return urls.redact(source)
-    from sitemill.sources.database import parse_url, public_name
+    from sitemill.sources.database import without_password
 
-    return public_name(parse_url(source))
+    return without_password(source)
 
 
 def _line(key: str, value: object, example: object) -> str:

@@ -18,12 +18,13 @@ from sitemill.model.settings import Settings
 StrPath = str | os.PathLike[str]
 
 _FILES = "output", "state", "ca_file", "html_template"
-_LISTS = "sources", "include", "exclude", "ignore", "extra_sitemaps", "ping", "logs"
+_LISTS = "sources include exclude ignore extra_sitemaps index_files ping logs".split()
+_SQLITE = "sqlite:///"
 
 
-def find_config() -> Path | None:
-    """The settings file of the current folder, if it has one."""
-    own, project = Path("sitemill.toml"), Path("pyproject.toml")
+def find_config(folder: Path = Path()) -> Path | None:
+    """The settings file of a folder, if it has one."""
+    own, project = folder / "sitemill.toml", folder / "pyproject.toml"
     if own.is_file():
         return own
     return project if project.is_file() and b"[tool.sitemill" in project.read_bytes() else None
@@ -38,8 +39,11 @@ def load_settings(config: StrPath | None = None, **options: Any) -> Settings:
     if "exclude" in given:
         given["exclude"] = [*values.get("exclude", ()), *given["exclude"]]
     values |= given
-    if isinstance(values.get("output"), os.PathLike):
-        values["output"] = os.fspath(values["output"])
+    for name in values.keys() & _FILES:
+        if values[name] == "":  # as from a variable that is not set
+            raise SettingsError(f"The setting `{name}` is empty. Give it a path, or leave it out.")
+        if isinstance(values[name], str | os.PathLike):
+            values[name] = os.path.expanduser(values[name])
     try:
         settings = msgspec.convert(values, Settings, strict=False, dec_hook=lambda _, v: Path(v))
     except msgspec.ValidationError as error:
@@ -47,15 +51,31 @@ def load_settings(config: StrPath | None = None, **options: Any) -> Settings:
     for name in "base_url", "sitemap_url":
         if (url := getattr(settings, name)) is not None:
             setattr(settings, name, base_address(url, name))
+    settings.output = settings.output and _folder(settings.output)
     return settings
 
 
 def base_address(url: str, name: str = "base_url") -> str:
-    if (base := urls.as_base(url)) is None or url.startswith(("/", ".")):
+    """An address that ends in sitemap.xml or index.html stands for its folder."""
+    base = urls.as_base(re.sub(r"/(?:sitemap\.xml|index\.html?)$", "/", url.strip()))
+    if base is None or url.startswith(("/", ".")) or urls.host(base) in ("http", "https"):
         raise SettingsError(
             f"{name} {urls.redact(url)!r} is not a web address. Write it as https://example.com."
         )
     return base
+
+
+def _folder(output: str) -> str:
+    """People name the file where its folder is asked for."""
+    folder, name = os.path.split(output)
+    if os.path.isdir(output) or not name.lower().endswith((".xml", ".xml.gz")):
+        return output
+    if name != "sitemap.xml":
+        raise SettingsError(
+            f"The output is a folder, not {name}: the sitemap in it is always sitemap.xml. "
+            "--gzip compresses it, and the setting `also_as` writes a copy under another name."
+        )
+    return folder or "."
 
 
 def _listed(values: dict[str, Any]) -> dict[str, Any]:
@@ -78,7 +98,10 @@ def _read(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise SettingsError(f"{path} is not UTF-8, as TOML requires. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}.") from None
+        raise SettingsError(
+            f"{path} is not valid TOML: {error}. Text goes in straight quotes: "
+            "\"like this\", or 'like this' if it has a backslash."
+        ) from None
     if path.name == "pyproject.toml":
         values = values.get("tool", {}).get("sitemill", {})
     values = _listed({key.replace("-", "_"): value for key, value in values.items()})
@@ -89,16 +112,23 @@ def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Paths in a settings file count from that file's folder."""
 
     def anchor(value: Any) -> Any:
-        is_path = isinstance(value, str) and "://" not in value
+        if isinstance(value, str) and value.startswith(_SQLITE):
+            return _SQLITE + anchor(value.removeprefix(_SQLITE))
+        is_path = isinstance(value, str) and value and "://" not in value
         return os.path.join(folder, os.path.expanduser(value)) if is_path else value
+
+    def source(value: Any) -> Any:
+        """What is nowhere on disk may be a host's name."""
+        text = str(value)
+        on_disk = any(map(os.path.exists, (text, str(anchor(value)))))
+        return anchor(value) if on_disk or "*" in text or text.startswith(_SQLITE) else value
 
     for name in values.keys() & _FILES:
         values[name] = anchor(values[name])
     for name in values.keys() & {"sources", "logs"}:
-        values[name] = [
-            anchor(item) if "*" in str(item) or os.path.exists(str(anchor(item))) else item
-            for item in values[name]
-        ]
+        values[name] = list(map(source, values[name]))
+    if isinstance(values.get("mounts"), dict):
+        values["mounts"] = {source(path): url for path, url in values["mounts"].items()}
     return values
 
 
@@ -114,6 +144,12 @@ def _explain(message: str) -> str:
         if where and unknown[1] in Settings.__struct_fields__:
             hint = "Move it above the first [table] of the file."
         return f"Unknown setting `{unknown[1]}`{where and f' in {where}'}. {hint}"
+    if where in ("rules", "urls", "robots_groups"):
+        return f"Begin each of the `{where}` with a line [[{where}]], in double brackets."
+    if where.endswith(".section"):
+        return (
+            f"The setting `{where}` names files. Use small letters, digits and dashes: blog-2025."
+        )
     choices = f" Use one of: {', '.join(known.values)}." if hasattr(known, "values") else ""
     return f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}.{choices}"
 

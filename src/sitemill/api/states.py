@@ -47,10 +47,10 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
                 f"There is no state at {settings.state}. Run `sitemill build` first."
             )
         return settings.state
-    site = about or settings.base_url
+    site, states = about or settings.base_url, all_states(settings.output)
     found = {
         path: places
-        for path in all_states(settings.output)
+        for path in states
         if (places := _places(path))[0]
         and (site is None or _bare_host(site) == _bare_host(places[0]))
     }
@@ -58,6 +58,9 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
     if here or len(found) == 1 or (found and settings.output):
         return (here or list(found))[0]
     if not found:
+        for path in states:
+            with open_state(path):  # one that is damaged, or too new, says so
+                pass
         raise SettingsError(
             f"No build{f' of {urls.origin(site)}' if site else ''} is on record. "
             "Run `sitemill build` first, or name its state with --state."

@@ -37,8 +37,16 @@ def why(url: str, *, config: StrPath | None = None, **options: Any) -> Explanati
     except SettingsError:
         path = find_state(settings)  # it may be a stray URL in another site's build
     with open_state(path) as state:
-        if (loc := urls.under(state.get("base_url"), url.strip())) is None:
+        base_url = state.get("base_url")
+        if (loc := urls.under(base_url, url.strip())) is None:
             raise SettingsError(f"{urls.redact(url)!r} is neither a web address nor a path.")
+        from_root = base_url and urls.resolve(base_url, url.strip())
+        if (
+            from_root
+            and not queries.decision_on(state, loc)
+            and queries.decision_on(state, from_root)
+        ):
+            loc = from_root  # a path copied whole from the browser
         return explain(state, loc)
 
 

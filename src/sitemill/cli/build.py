@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sitemill.model.report import Report
 
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
+_NAP = 30  # seconds
 
 
 def _interval(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
@@ -26,7 +27,7 @@ def _interval(ctx: click.Context, param: click.Parameter, text: str | None) -> f
 
 
 @click.command(short_help="Gather URLs and publish the sitemap.")
-@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@options.sources
 @options.site
 @switch("--gzip", "Compress the files; sitemap.xml becomes their index.")
 @options.crawling
@@ -71,14 +72,27 @@ def build(sources: tuple[str, ...], every: float | None, **chosen: Any) -> None:
         raise SystemExit(0 if _build_once(sources, **chosen) else 3)
     if chosen["force"] or "-" in sources:
         raise click.UsageError("--every goes with neither --force nor standard input.")
+    due = time.time() + every
     _build_once(sources, **chosen)  # wrong settings end it here, at once
     while True:
-        say(f"Next build at {time.strftime('%a %H:%M:%S', time.localtime(time.time() + every))}.")
-        time.sleep(every)
+        due = _wait(due, every, quiet=chosen["quiet"]) + every
         try:
             _build_once(sources, **chosen)
-        except SettingsError as error:
+        except (SettingsError, OSError) as error:
             say(f"Error: {error}", "red")
+
+
+def _wait(due: float, every: float, *, quiet: bool) -> float:
+    """Sleeps until the next turn, skipping those that a long build ran into. Returns the time.
+
+    It keeps looking at the clock, which goes on while the machine is suspended and may be set back.
+    """
+    due = time.time() + (due - time.time()) % every
+    if not quiet:
+        say(f"Next build at {time.strftime('%a %H:%M:%S', time.localtime(due))}.")
+    while 0 < (left := due - time.time()) <= every:
+        time.sleep(min(left, _NAP))
+    return time.time()
 
 
 def _build_once(

@@ -3,6 +3,7 @@
 import io
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -23,6 +24,14 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"sitemill.cli.{cmd_name}"), cmd_name)
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            meant = get_close_matches(args[0], COMMANDS, 1) or ["build SOURCE"]
+            ctx.fail(f"No such command. Did you mean `sitemill {meant[0]}`?")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
@@ -32,6 +41,14 @@ class Commands(click.Group):
         except SitemillError as error:
             say(f"Error: {error}", "red")
             ctx.exit(error.exit_code)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (OSError, MemoryError) as error:
+            say(
+                f"Error: {str(error) or 'Out of memory'}. Mend that and run the command again.",
+                "red",
+            )
+            ctx.exit(SitemillError.exit_code)
         except KeyboardInterrupt:
             say("Stopped. Nothing was lost: run the command again to go on.")
             ctx.exit(130)

@@ -65,6 +65,9 @@ def _files(report: Report) -> None:
     if report.outcome == "unchanged":
         show(f"The files in {report.output} are up to date.")
     elif not report.dry_run:
-        show(f"Next: see that it is served as {report.sitemap}, then run `sitemill submit`.")
+        show(
+            "Next: upload or deploy that, unless your site is served from there.\nOnce "
+            f"{report.sitemap} opens in a browser, run `sitemill submit`."
+        )
     for step in report.next_steps:
         show(step)

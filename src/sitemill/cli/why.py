@@ -49,7 +49,8 @@ def why(url: str, as_json: bool, **chosen: Any) -> None:
 
 def _place(sighting: "Sighting") -> str:
     if isinstance(sighting.found_on, int):
-        return f"in {sighting.source}, line {sighting.found_on}"
+        unit = "row" if sighting.kind == "sql" else "line"
+        return f"in {sighting.source}, {unit} {sighting.found_on}"
     if sighting.kind == "folder":
         return f"as {sighting.found_on} in {sighting.source}"
     if sighting.kind == "site":

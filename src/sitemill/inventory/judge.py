@@ -47,8 +47,9 @@ class Judge:
     ) -> None:
         self.base_url, self.by_hand = base_url, by_hand
         self._now, self._computed, self._blocked_by = context.now, computed, blocked_by
-        self._excluded_by = patterns.exclusion(context.settings)
-        rules = [(patterns.matcher(rule), values_of(rule)) for rule in context.settings.rules]
+        settings = replace(context.settings, base_url=base_url)
+        self._excluded_by = patterns.exclusion(settings)
+        rules = [(patterns.matcher(rule, base_url), values_of(rule)) for rule in settings.rules]
         self._rules = [(matches, values) for matches, values in rules if any(values)]
         self.has_rules = bool(self._rules or self._excluded_by or blocked_by or computed)
 

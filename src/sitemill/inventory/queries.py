@@ -27,6 +27,16 @@ def examples(state: State, reason: str, limit: int) -> list[Example]:
     return [Example(*row) for row in state.db.execute(query, (reason, limit))]
 
 
+def exclusions_used(state: State) -> set[str]:
+    query = "SELECT DISTINCT detail FROM url WHERE reason = ?"
+    return {detail for (detail,) in state.db.execute(query, (Reason.EXCLUDED,))}
+
+
+def is_excluded(state: State, loc: str) -> bool:
+    query = "SELECT 1 FROM url WHERE loc = ? AND reason = ?"
+    return state.db.execute(query, (loc, Reason.EXCLUDED)).fetchone() is not None
+
+
 def broken_links(state: State) -> list[Example]:
     return [link for link in examples(state, Reason.NOT_FOUND, BROKEN_LINKS) if link.found_on]
 
@@ -69,11 +79,14 @@ def titles(state: State) -> Iterator[tuple[str, str | None]]:
     return state.db.execute(f"SELECT loc, {_TITLE} FROM url WHERE reason IS NULL ORDER BY loc")
 
 
-def latest(state: State, limit: int, since: str = "") -> list[tuple[str, str | None, str]]:
+def latest(
+    state: State, limit: int, since: str = "0001-01-01"
+) -> list[tuple[str, str | None, str]]:
     """The listed URLs with the newest dates, each with its title and date."""
     return state.db.execute(
         f"""SELECT loc, {_TITLE}, lastmod FROM (
-                SELECT loc, lastmod FROM url WHERE reason IS NULL AND lastmod >= ?
-                ORDER BY lastmod DESC, loc LIMIT ?) AS url""",
+                SELECT loc, lastmod FROM url
+                WHERE reason IS NULL AND julianday(lastmod) >= julianday(?)
+                ORDER BY julianday(lastmod) DESC, loc LIMIT ?) AS url""",
         (since, limit),
     ).fetchall()

@@ -58,6 +58,13 @@ def public_name(url: URL) -> str:
     return bare.render_as_string()
 
 
+def without_password(target: str) -> str:
+    url = parse_url(target)
+    secret = [name for name in url.query if re.search("pass|pwd|secret|token", name, re.I)]
+    public = url._replace(password=None).difference_update_query(secret)
+    return target if public == url else public.render_as_string()
+
+
 def check_query(query: str, url: URL) -> None:
     """Refuses what is not a SELECT. The databases that can be told to refuse writes also are."""
     code = _NOT_CODE.sub(" ", query)

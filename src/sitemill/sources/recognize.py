@@ -15,7 +15,7 @@ from msgspec import Struct
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
-from sitemill.model.errors import SettingsError
+from sitemill.model.errors import SettingsError, needs_extra
 
 BY_HAND = "[[urls]]"  # the name of the source that the settings themselves are
 _HEAD = 4_096
@@ -24,12 +24,27 @@ _HOST = re.compile(r"(?:[\w-]+\.)+([a-z]{2,})(?::\d+)?(?:/|$)", re.I)
 _FILE_TYPES = "txt csv tsv tab json jsonl ndjson xml gz log xlsx xls ods parquet rss atom html db"
 _SITEMAP = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>/]")
 _ONLY_ADD = "feed", "oai", "log"
+_LOGIN = re.compile(r":.*@|(?:pass\w*|pwd|key|token|secret)\s*=", re.I)
+_NO_DATABASE = re.compile(r"h?t+p+s*|file|s?ftps?|s3a?|gs|jdbc")
+_EXTRAS = {
+    "postgres": "postgresql",
+    "postgresql": "postgresql",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+}
+_ADDRESSES = "A site is written https://example.com, and a database postgresql://user@host/name."
 
 
 class Source(Struct):
     kind: str  # site, folder, or the module that reads it
     name: str  # the same in every run, and free of secrets
     target: Any
+    is_guessed: bool = False  # of its kind: the address gave an error, or a mere page
+    is_down: bool = False
+
+    @property
+    def is_site(self) -> bool:
+        return self.kind == "site" and not self.is_down
 
     @property
     def withdraws(self) -> bool:
@@ -47,9 +62,7 @@ def recognize(text: str, context: Context) -> list[Source]:
     if _WEB.match(text):
         return [_remote(text, context)]
     if "://" in text:
-        from sitemill.sources.database import parse_url, public_name
-
-        return [Source("sql", public_name(parse_url(text)), text)]
+        return [_database(text)]
     if os.path.lexists(text):
         return [_local(text)]
     if matches := [_local(path) for path in sorted(glob.glob(text))]:
@@ -57,9 +70,20 @@ def recognize(text: str, context: Context) -> list[Source]:
         return [Source("log", os.path.abspath(text), text)] if rotated else matches
     if (host := _HOST.match(text)) and host[1].lower() not in _FILE_TYPES.split():
         return [_remote(f"https://{text}", context)]
-    raise SettingsError(
-        f"There is no file or folder {urls.redact(text)!r}. A site's address starts with https://."
-    )
+    if _LOGIN.search(text):
+        raise SettingsError(f"A source with a login in it cannot be read. {_ADDRESSES}")
+    raise SettingsError(f"There is no file or folder {text!r}. {_ADDRESSES}")
+
+
+def _database(target: str) -> Source:
+    scheme = re.split(r"[+:]", target.strip().lower())[0]
+    if _NO_DATABASE.fullmatch(scheme):
+        raise SettingsError(f"A source cannot start with {scheme}:. {_ADDRESSES}")
+    with needs_extra(_EXTRAS.get(scheme, "sql")):
+        import sqlalchemy  # noqa: F401
+    from sitemill.sources.database import parse_url, public_name
+
+    return Source("sql", public_name(parse_url(target)), target)
 
 
 def _local(target: str) -> Source:
@@ -75,6 +99,8 @@ def _local(target: str) -> Source:
         raise SettingsError(f"Cannot read {target}: {error.strerror}.") from None
     if head.startswith(b"SQLite format 3\0"):
         return Source("sql", name, f"sqlite:///{name}")
+    if not head and re.search(r"[._-]log$", name):  # just rotated
+        return Source("log", name, target)
     by_name = "sitemap" if ".xml" in path.suffixes else "table"
     return Source(_kind_of(head) or by_name, name, target)
 
@@ -91,7 +117,14 @@ def _remote(target: str, context: Context) -> Source:
         response = client.fetch(Request(target, max_bytes=16 * _HEAD))
     is_file = response.ok and "html" not in response.media_type
     by_name = "sitemap" if is_file or re.search(r"\.(xml|gz|txt)(\?|$)", url) else "site"
-    return Source(_kind_of(response.body[:_HEAD]) or by_name, urls.redact(url), target)
+    kind = _kind_of(response.body[:_HEAD])
+    return Source(
+        kind or by_name,
+        urls.redact(url),
+        target,
+        is_guessed=not (kind or is_file),
+        is_down=not response.ok,
+    )
 
 
 def _kind_of(head: bytes) -> str | None:

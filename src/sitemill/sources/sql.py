@@ -8,6 +8,8 @@ from sitemill.formats.rows import Place, batches
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE, Batch
 from sitemill.model.errors import SettingsError, SourceError
+from sitemill.model.settings import Settings
+from sitemill.sources import database
 from sitemill.sources.date_order import with_date_order
 
 
@@ -16,17 +18,21 @@ def read(target: str, context: Context) -> Iterator[Batch]:
     return with_date_order(_batches(target, context), context)
 
 
-def _batches(target: str, context: Context) -> Iterator[Batch]:
-    from sitemill.sources import database
-
+def checked_query(target: str, settings: Settings) -> str:
     url = database.parse_url(target)
-    place = Place(database.public_name(url), context.notes)
-    if not (query := (context.settings.query or "").strip("\ufeff \t\r\n;")):
+    if not (query := (settings.query or "").strip("\ufeff \t\r\n;")):
         raise SettingsError(
-            f"{place.origin} needs a query, such as "
+            f"{database.public_name(url)} needs a query, such as "
             '--query "SELECT path AS loc, updated AS lastmod FROM pages".'
         )
     database.check_query(query, url)
+    return query
+
+
+def _batches(target: str, context: Context) -> Iterator[Batch]:
+    url = database.parse_url(target)
+    place = Place(database.public_name(url), context.notes)
+    query = checked_query(target, context.settings)
     fields: dict[str, int] = {}
     done = 0
     with database.connect(url, context.settings.timeout) as connection:

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from sitemill.inventory import claims
+from sitemill.inventory.sources import follow_moved_folder, known_kinds
 from sitemill.inventory.state import State
 from sitemill.model import urls
 from sitemill.model.context import Context
@@ -26,6 +27,11 @@ class Gathered(msgspec.Struct):
 def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     """A source that fails is noted, and keeps what it said before."""
     gathered = Gathered(context.settings.base_url)
+    follow_moved_folder(state, [source.name for source in sources if source.kind == "folder"])
+    known = known_kinds(state)
+    for source in sources:
+        if source.is_guessed:  # a feed that is down is still a feed
+            source.kind = known.get(source.name, source.kind)
     for source in sorted(sources, key=lambda source: _ORDER.get(source.kind, 2)):
         base_url = gathered.base_url
         if source.kind == "log" and not base_url:

@@ -86,7 +86,7 @@ def _by_host(sources: list[Source], context: Context, scratch: Path) -> dict[str
             context.notes.fail(urls.redact(str(error)))
     for host, own in hosts.items():
         own += [
-            _Share(sources[n].kind, sources[n].name, scratch / f"{n}-{host}", error)
+            _Share(sources[n].kind, sources[n].name, scratch / f"{n}-{host}", error=error)
             for n, error in errors.items()
         ]
     return hosts

@@ -16,7 +16,7 @@ from sitemill.inventory.edits import edits
 from sitemill.inventory.hints import computed_hints
 from sitemill.inventory.judge import Decision, Judge, values_of
 from sitemill.inventory.state import State
-from sitemill.model import urls
+from sitemill.model import patterns, urls
 from sitemill.model.context import Context
 from sitemill.model.report import NotPublishedError, Report
 from sitemill.publish.publication import ENTRY, Publication, is_ours
@@ -24,6 +24,7 @@ from sitemill.sources.recognize import BY_HAND, Source
 
 MAX_LOSS = 0.2
 MIN_LOST = 5
+_TWIN = f"{ENTRY}.gz"  # MkDocs writes one
 
 
 def build_site(
@@ -73,7 +74,7 @@ def _decide_and_publish(
     report.left_out, report.lost = queries.left_out(state), queries.lost(state)
     report.broken_links = queries.broken_links(state)
 
-    foreign = 0 if before else takeover.count_foreign_urls(publication.target, base_url)
+    foreign = 0 if before else takeover.count_foreign_urls(state, publication.target, base_url)
     if objection := _objection(report, before, foreign, context, is_first=is_first):
         report.outcome = "held" if before or foreign else "failed"
         context.notes.fail(objection)
@@ -83,7 +84,9 @@ def _decide_and_publish(
     _publish(state, update, publication, robots, base_url, context, report)
     if before:
         history.record_changes(state, update)
-    report.next_steps = robots.advice(report.sitemap)
+    report.next_steps = robots.advice(report.sitemap) + _idle_exclusions(state, context)
+    if _TWIN in publication.stamps.keys() - publication.names - {*publication.deleted}:
+        report.next_steps.append(f"Something else wrote {_TWIN}, with URLs of its own. Delete it.")
     if urls.is_local(base_url):
         context.notes.warn(
             f"The sitemap lists {base_url}, which search engines cannot reach. "
@@ -91,6 +94,15 @@ def _decide_and_publish(
         )
     state.set("base_url", base_url)
     state.set("sitemap_url", address)
+
+
+def _idle_exclusions(state: State, context: Context) -> list[str]:
+    """A mistyped pattern would otherwise publish what it was meant to hide, unnoticed."""
+    names = [name for _, name in patterns.verdicts_of(context.settings) if name]
+    used = queries.exclusions_used(state) if names else set()
+    return [
+        f"No URL was left out by {name}. Is it spelt right?" for name in names if name not in used
+    ]
 
 
 def _judge(
@@ -169,8 +181,11 @@ def _record(state: State, sources: list[Source], context: Context, report: Repor
     public.sources = [source.name for source in sources if source.name != BY_HAND]
     public.ping = list(map(urls.redact, public.ping))
     public.output = report.output
+    withheld = [name for name in ("auth", "headers", "proxy") if getattr(context.settings, name)]
+    withheld += {"password" for text in context.settings.sources if urls.redact(text) != text}
     with state.transaction():
         history.record_run(state, report, context.now)
         state.set("output", report.output)
+        state.set("withheld", " ".join(withheld))
         state.set("folder", os.getcwd())
         state.set("settings", msgspec.json.encode(public, enc_hook=str).decode())

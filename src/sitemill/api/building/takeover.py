@@ -8,6 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sitemill.formats.sitemap_writer import url_lines
 from sitemill.inventory.files import File, adopt_file
+from sitemill.inventory.queries import is_excluded
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
@@ -30,10 +31,16 @@ def adopt_own_sitemap(state: State, target: Target) -> None:
                 )
 
 
-def count_foreign_urls(target: Target, base_url: str) -> int:
-    """How many of this site's URLs are in a published sitemap that something else wrote."""
-    batches = (batch for _, _, batch in _published(target, base_url))
-    return sum(len({loc for loc in batch.loc if loc.startswith(base_url)}) for batch in batches)
+def count_foreign_urls(state: State, target: Target, base_url: str) -> int:
+    """How many of this site's URLs are in a published sitemap that something else wrote.
+
+    Those that the owner excludes do not count: a site generator writes them anew every time.
+    """
+    return sum(
+        loc.startswith(base_url) and not is_excluded(state, loc)
+        for _, _, batch in _published(target, base_url)
+        for loc in set(batch.loc)
+    )
 
 
 def keep_copy(state: State, context: Context, name: str, data: bytes) -> None:

@@ -1,0 +1,218 @@
+"""Slips that anyone makes: each gives what was meant or a clear message, and never a leak."""
+
+import gzip
+import os
+import shutil
+import sqlite3
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import sitemill
+from sitemill import Entry
+from tests.support import folders
+from tests.support.published import NS, locs, parse
+from tests.support.site import Reply, page
+
+SITE = "https://example.com"
+PAGES = ["/", "/admin", "/admin/", "/admin/users", "/admin?tab=2", "/administration"]
+
+
+@pytest.mark.parametrize("base", [SITE, f"{SITE}/docs"])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        *({"exclude": glob} for glob in ("/admin", "/admin/", "admin", "./admin/", "*/admin")),
+        {"rules": [{"match": "/admin", "exclude": True}]},
+        {"rules": [{"regex": r"^/admin\b", "exclude": True}]},
+    ],
+)
+def test_an_exclusion_takes_all_below_it_however_it_is_typed(base, setting):
+    sitemill.build(PAGES, base_url=base, **setting)
+    assert locs(without=base) == ["/", "/administration"]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"exclude": "example.com/über/*"},
+        {"exclude": "http://example.com/%c3%bcber/"},
+        {"exclude": "*.pdf"},
+        {"rules": [{"regex": "/über/", "exclude": True}]},
+    ],
+)
+def test_an_exclusion_need_not_be_spelt_like_the_url(setting):
+    sitemill.build(["/", "/über/a.pdf?v=2"], base_url=SITE, **setting)
+    assert locs(without=SITE) == ["/"]
+
+
+def test_excluding_the_home_page_excludes_nothing_else():
+    sitemill.build(["/", "/?p=1", "/a"], base_url=SITE, exclude=["/", f"{SITE}/"])
+    assert locs(without=SITE) == ["/?p=1", "/a"]
+
+
+def test_an_exclusion_that_matches_nothing_is_pointed_out():
+    steps = sitemill.build(PAGES, base_url=SITE, exclude=["/admin", "/privte"]).next_steps
+    assert [step for step in steps if "left out" in step] == [
+        "No URL was left out by exclude /privte. Is it spelt right?"
+    ]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"exclude": "^/private"},
+        {"rules": [{"regex": "(", "priority": 1}]},
+        {"rules": [{"match": "*", "lastmod": "soon"}]},
+        {"urls": [{"loc": "/a", "lastmod": "soon"}]},
+        {"content": "#["},
+        {"html": True, "html_template": "missing.jinja"},
+        {"output": ""},
+        {"output": "news.xml"},
+        {"base_url": "https:/example.com"},
+    ],
+)
+def test_a_wrong_setting_is_refused_before_the_crawl(serve, setting):
+    site = serve({"/": page("Home")})
+    with pytest.raises(sitemill.SettingsError):
+        sitemill.build(site.url, **setting)
+    assert not site.requests
+
+
+def test_a_missing_query_is_refused_before_the_crawl(serve):
+    site = serve({"/": page("Home")})
+    with pytest.raises(sitemill.SettingsError, match="needs a query"):
+        sitemill.build(site.url, "sqlite:///shop.db")
+    assert not site.requests
+
+
+def test_the_sitemaps_own_name_stands_for_its_folder():
+    address = f"{SITE}/maps/sitemap.xml"
+    options = {"output": "out/sitemap.xml", "sitemap_url": address, "gzip": True}
+    assert sitemill.build([f"{SITE}/a"], **options).sitemap == address
+    assert parse("out/sitemap.xml").findtext(f"*/{NS}loc") == f"{SITE}/maps/sitemap-1.xml.gz"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "postgresql:/me:hunter2@db/shop",
+        "host=db password=hunter2",
+        "jdbc:postgresql://db/shop?password=hunter2",
+        "htps://me:hunter2@example.com",
+        "s3://me:hunter2@bucket/urls.csv",
+    ],
+)
+def test_a_mistyped_address_is_explained_without_its_password(cli, source):
+    result = cli("build", source)
+    assert result.exit_code == 2
+    assert "is written https://" in result.stderr
+    assert "hunter2" not in result.output
+    assert "hunter2" not in cli(source).output
+
+
+def test_init_keeps_all_of_a_databases_address_but_the_password(cli):
+    result = cli("init", "postgresql://me:hunter2@db/shop?sslmode=require", "--query", "SELECT 'a'")
+    assert tomllib.loads(Path("sitemill.toml").read_text()) == {
+        "sources": ["postgresql://me@db/shop?sslmode=require"],
+        "query": "SELECT 'a'",
+    }
+    assert "PGPASSWORD" in result.stderr
+
+
+def test_init_does_not_hide_the_settings_of_pyproject(cli):
+    Path("pyproject.toml").write_text('[tool.sitemill]\nexclude = "/private"')
+    assert cli("init").exit_code == 2
+    assert not Path("sitemill.toml").exists()
+
+
+def test_settings_mean_the_same_from_any_folder(cli):
+    Path("project").mkdir()
+    with closing(sqlite3.connect("project/shop.db")) as db:
+        db.execute("CREATE TABLE pages AS SELECT '/a' AS loc")
+    Path("project/sitemill.toml").write_text(
+        f'base_url = "{SITE}"\nsources = "sqlite:///shop.db"\nquery = "SELECT loc FROM pages"'
+    )
+    assert cli("build", "--config", "project/sitemill.toml").exit_code == 0
+    assert locs("project") == [f"{SITE}/a"]
+
+
+def test_a_mounted_folder_is_found_beside_the_settings(cli):
+    folders.write({"a.html": page("A")}, "manual")
+    Path("sitemill.toml").write_text(
+        f'base_url = "{SITE}"\nsources = "manual"\nmounts.manual = "{SITE}/docs/"'
+    )
+    cli("build")
+    assert locs("manual") == [f"{SITE}/docs/a.html"]
+
+
+def test_an_edit_is_seen_in_a_checkout_at_a_new_place():
+    folders.build({"a.html": page("A"), "b.html": page("B")})
+    shutil.move("site", "release-2")
+    folders.write({"a.html": page("A, edited")}, "release-2")
+    sitemill.build("release-2", base_url=SITE, output="out", now=folders.day(2))
+    assert folders.dates() == {"/a.html": folders.day(2).isoformat(), "/b.html": None}
+
+
+def test_the_generators_sitemap_does_not_hold_back_what_the_owner_excludes():
+    names = ["index.html", *(f"internal/{number}.html" for number in range(9))]
+    folders.write({name: page(name) for name in names})
+    theirs = "".join(f"<url><loc>{SITE}/{name}</loc></url>" for name in names)
+    folders.write({"sitemap.xml": f'<urlset xmlns="{NS[1:-1]}">{theirs}</urlset>'})
+    folders.write({"sitemap.xml.gz": gzip.compress(theirs.encode())})
+    report = sitemill.build("site", base_url=SITE, exclude="/internal")
+    assert locs("site") == [f"{SITE}/"]
+    assert "sitemap.xml.gz" in report.next_steps[-1]
+
+
+@pytest.mark.parametrize("outage", [Reply(status=403), page("Back soon")])
+def test_a_feed_that_is_down_is_not_taken_for_a_site(serve, outage):
+    site = serve({"/": page("Home")})
+    feed = f'<rss version="2.0"><channel><item><link>{site.url}/post</link></item></channel></rss>'
+    site.routes["/news/"] = Reply(feed.encode())
+    sitemill.build(site.url, f"{site.url}/news/")
+    site.routes["/news/"] = outage
+    assert not sitemill.build(site.url, f"{site.url}/news/").complete
+    assert locs(without=site.url) == ["/", "/post"]
+
+
+def test_a_log_that_was_just_rotated_is_no_failure():
+    Path("access.log").touch()
+    assert sitemill.build([f"{SITE}/a"], "access.log").complete
+
+
+def test_the_feed_orders_dates_by_their_moment():
+    late, early = "2025-01-01T23:00:00-08:00", "2025-01-02T01:00:00+00:00"
+    sitemill.build([Entry("/late", late), Entry("/early", early)], base_url=SITE, feed=True)
+    feed = Path("sitemap.atom").read_text()
+    assert feed.index("/late") < feed.index("/early")
+
+
+def test_why_takes_a_path_from_the_root_too():
+    sitemill.build(["/intro"], base_url=f"{SITE}/docs")
+    assert sitemill.why("/intro").listed
+    assert sitemill.why("/docs/intro").listed
+
+
+def test_why_names_a_damaged_state(cli):
+    Path(sitemill.build([f"{SITE}/a"]).state).write_text("not a database")
+    assert "Move it away" in cli("why", "/a").stderr
+
+
+def test_a_failure_of_the_system_gives_no_traceback(cli, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", os.path.abspath("gone"))
+    Path("urls.txt").write_text(f"{SITE}/a")
+    result = cli("build", "urls.txt", "--dry-run")
+    assert (result.exit_code, "gone" in result.stderr) == (3, True)
+
+
+def test_the_shell_completes_commands_and_paths():
+    from click.shell_completion import ShellComplete
+
+    from sitemill.cli.main import main
+
+    complete = ShellComplete(main, {}, "sitemill", "_SITEMILL_COMPLETE").get_completions
+    assert [item.value for item in complete([], "bu")] == ["build"]
+    assert [item.type for item in complete(["build"], "ur")] == ["file"]
