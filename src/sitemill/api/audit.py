@@ -1,6 +1,8 @@
 """`audit`: the site as a search engine sees it."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,10 +21,12 @@ from sitemill.model import urls
 from sitemill.model.audit import AuditedPage, AuditReport, PageAudit
 from sitemill.model.context import Context
 from sitemill.model.dates import instant
-from sitemill.model.errors import SettingsError
+from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.finding import Severity
 from sitemill.model.notes import Notes, Progress
 from sitemill.model.observation import method_of
+
+_OF_BUILDS = re.compile(r" [\w ]+ keep their entries and dates\.")
 
 
 class _AuditNotes(Notes):
@@ -34,7 +38,7 @@ class _AuditNotes(Notes):
 def audit(
     source: StrPath | None = None,
     *,
-    skip: list[str] | tuple[str, ...] = (),
+    skip: Iterable[str] = (),
     fail_on: Severity | None = None,
     external: bool | None = None,
     config: StrPath | None = None,
@@ -51,8 +55,9 @@ def audit(
     context = Context(load_settings(config, **options), _AuditNotes(progress))
     context.now = now.astimezone(context.now.tzinfo) if now else context.now
     notes, wishes = context.notes, context.settings.audit
-    wishes.skip = [*wishes.skip, *skip]
-    wishes.fail_on = fail_on or wishes.fail_on
+    wishes.skip = [*wishes.skip, *([skip] if isinstance(skip, str) else skip)]
+    if fail_on:
+        wishes.fail_on = load_settings(audit={"fail_on": fail_on}).audit.fail_on
     auditor = Auditor(wishes)
 
     site = look_at(choose_source(source, context) or source_of_last_build(context), context)
@@ -62,34 +67,16 @@ def audit(
         from sitemill.api.auditing.outside import outside_faults
 
         site.outside_faults = outside_faults(site, context)
+    if not site.complete:
+        notes.warn("Not every page was seen, so orphans, depths and weak links were not judged.")
     notes.progress("ranking", 0, None)
     connect(site)
     site.weigh_terms()
-    with open_state(Path(state_for(site.base, context.settings)).absolute()) as state:
+    path = state_for(site.base, context.settings).absolute()
+    with open_state(path) as state:
         _add_history(site, state)
-        rules, findings = auditor.run(site, lambda *counts: notes.progress("auditing", *counts))
-        depths = Counter(page.depth for page in site.indexable if page.depth is not None)
-        report = AuditReport(
-            site=site.base,
-            at=context.now.isoformat(),
-            indexable=len(site.indexable),
-            sound=sum(page.loc not in auditor.faulty for page in site.indexable),
-            rules=rules,
-            depths=[depths[depth] for depth in range(max(depths, default=-1) + 1)],
-            months=changes_by_month(site),
-            warnings=notes.warnings,
-            failures=notes.failures,
-            passed=auditor.passes(rules),
-            state=str(state.path),
-            findings=findings,
-            pages=list(map(_audited, site.pages)),
-        )
-        stored.store_audit(
-            state,
-            report,
-            ((p.facts.extractor, p.facts.fingerprint, p.facts.modified) for p in site.pages),
-            ((p.sources, p.keys, p.detail.anchors) for p in site.pages),
-        )
+    report = _report(site, auditor, notes, path)
+    _keep(report, site, path)
     return report
 
 
@@ -124,6 +111,38 @@ def html_report(report: AuditReport) -> str:
     from sitemill.publish.audit_report import render
 
     return render(report)
+
+
+def _report(site: Site, auditor: Auditor, notes: Notes, path: Path) -> AuditReport:
+    rules, findings = auditor.run(site, lambda *counts: notes.progress("auditing", *counts))
+    depths = Counter(page.depth for page in site.indexable if page.depth is not None)
+    return AuditReport(
+        site=site.base,
+        at=site.now.isoformat(),
+        whole=site.complete,
+        indexable=len(site.indexable),
+        sound=sum(page.loc not in auditor.faulty for page in site.indexable),
+        rules=rules,
+        depths=[depths[depth] for depth in range(max(depths, default=-1) + 1)],
+        months=changes_by_month(site),
+        warnings=[_OF_BUILDS.sub("", warning) for warning in notes.warnings],
+        failures=[_OF_BUILDS.sub("", failure) for failure in notes.failures],
+        passed=auditor.passes(rules),
+        state=str(path),
+        findings=findings,
+        pages=list(map(_audited, site.pages)),
+    )
+
+
+def _keep(report: AuditReport, site: Site, path: Path) -> None:
+    """A state that is busy or full does not cost the caller the result."""
+    looks = ((p.facts.extractor, p.facts.fingerprint, p.facts.modified) for p in site.pages)
+    links = ((page.sources, page.keys, page.detail.anchors) for page in site.pages)
+    try:
+        with open_state(path) as state:
+            stored.store_audit(state, report, looks, links)
+    except SitemillError as error:
+        report.warnings.append(f"This audit was not saved. {error}")
 
 
 def _add_history(site: Site, state: State) -> None:

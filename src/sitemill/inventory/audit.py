@@ -3,12 +3,15 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
 
-from sitemill.inventory.state import State
+from sitemill.inventory.state import State, open_state
 from sitemill.model.audit import AuditedPage, AuditReport, AuditSummary, LinkIn
 from sitemill.model.detail import anchors_to
 from sitemill.model.finding import Finding
@@ -19,6 +22,14 @@ Links = tuple[Iterable[int], Iterable[int], bytes]  # sources, keys, anchors
 _PAGE = ", ".join(AuditedPage.__struct_fields__)
 _MARKS = ", ".join("?" * len(AuditedPage.__struct_fields__))
 _ID_BYTES = 4
+
+
+@contextmanager
+def scratch_state() -> Iterator[State]:
+    """An empty state that is thrown away, and so need not outlast a crash."""
+    with TemporaryDirectory() as folder, open_state(Path(folder, "audit.sqlite")) as state:
+        state.db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;")
+        yield state
 
 
 def store_audit(

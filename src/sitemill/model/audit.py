@@ -48,6 +48,7 @@ class PageAudit(Struct):
 class AuditSummary(Struct, kw_only=True):
     site: str
     at: str
+    whole: bool  # no page went unseen, through a limit or a failure
     indexable: int  # pages
     sound: int  # of those, with no error and no warning
     rules: list[RuleResult]  # the gravest first

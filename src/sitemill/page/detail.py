@@ -29,13 +29,14 @@ _ARCHIVE = re.compile(
     r"/(?:tags?|categor(?:y|ies)|authors?|archives?)(?:/\D|/?$|\.html)|/\d{4}(?:/\d\d){0,2}/?$"
 )
 _VAGUE = frozenset(
-    """here|click here|click|this|this page|this link|this one|this article|this post|link|more
-    |read more|learn more|see more|more info|more information|details|continue|continue reading
-    |hier|hier klicken|mehr|weiterlesen|ici|cliquez ici|en savoir plus|lire la suite|aquí|leer más
-    |haz clic aquí|qui|clicca qui|aqui|clique aqui|lees meer|здесь|тут|подробнее|こちら
-    """.replace("\n    ", "").split("|")
+    phrase.strip() + ending
+    for phrase in """here, click here, click, this, this page, this link, this one, this article,
+    this post, link, more, read more, learn more, see more, more info, more information, details,
+    continue reading, hier, hier klicken, mehr, weiterlesen, ici, cliquez ici, en savoir plus,
+    lire la suite, aquí, leer más, haz clic aquí, qui, clicca qui, aqui, clique aqui, lees meer,
+    здесь, тут, подробнее, こちら""".split(",")
+    for ending in ("", ".", "!", "...", "…", " ...", " …", " »", " ›", " →", " >", " >>")
 )
-_ARROWS = re.compile(r"[.…»›→>]")
 _BARE_IMAGES = """img:not([alt], [aria-label], [aria-labelledby], [aria-hidden=true],
     [role=presentation], [role=none], [width='1'], [width='0'], noscript img)"""
 _SCRIPTED = "[onclick], a[href^='javascript:' i], [data-href], [routerlink]"
@@ -83,7 +84,7 @@ class Survey:
             detail.outside = tuple(dict.fromkeys(outside))
         detail.anchors = pack_anchors(targets, texts)
         self._linked = len(together := "\0".join(texts))
-        bare = list(map(str.rstrip, _ARROWS.sub("", together).lower().split("\0")))
+        bare = together.lower().split("\0")
         if not _VAGUE.isdisjoint(bare):
             links = list(zip(anchors, texts, bare, targets, strict=False))
             # "Read more" does no harm beside a link that names the same page.

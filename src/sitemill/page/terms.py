@@ -15,11 +15,10 @@ OPENING = 50  # words
 _STRETCHES, _STRETCH = 6, 500  # characters; of a longer text only such stretches are counted
 _TERMS = 20
 _SKETCH = 48
-_END = 2_000  # bytes; a longer text is sketched by its two ends
+_END = 1_500  # bytes; a longer text is sketched by its two ends
 _CROWDING = 0.1  # of all words
 _LEAST_REPEATS = 20
 _TERM = re.compile(r"(?<!\S)(?=\S*[^\W\d_]{2})\S{3,40}(?!\S)")
-_MASK = bytes(32 if byte == 32 else 120 for byte in range(256))
 # A text is cut wherever two bytes of a fixed set meet. So an edit disturbs only its own snippet,
 # of some five words, in any script.
 _CUTS = bytes(0 if byte % 5 == 0 else byte for byte in range(256))
@@ -29,21 +28,17 @@ def read_words(detail: Detail, text: str, title: str) -> bool:
     """Fills in what the text tells. Returns whether one word seems to crowd it."""
     plain = simplified(text)
     data = plain.encode()
-    detail.words = (b" " + data).translate(_MASK).count(b" x")
-    detail.opening = " ".join(plain[:600].split()[:OPENING])
     detail.text_hash, detail.sketch = xxh3_64_intdigest(data), _sketch(data)
+    sample, detail.words = _sample(plain)
+    detail.opening = " ".join(sample[:OPENING])[:_STRETCH]
     unspaced = 0 if plain.isascii() else sum(map(len, UNSPACED.findall(plain)))
     if unspaced > detail.words:
         detail.words += unspaced // 2  # where words cannot be told apart, there are no terms
         return False
-    detail.unsaid = tuple(
-        word
-        for word in telling_words(title[:300])
-        if stem(word) not in detail.headings and stem(word) not in plain
-    )
-    step = max(_STRETCH, len(plain) // _STRETCHES + 1)
-    stretches = [plain[at : at + _STRETCH] for at in range(0, len(plain), step)]
-    sample = (plain if step == _STRETCH else " ".join(stretches)).split()
+    named = telling_words(title[:300])
+    unheaded = [word for word in named if stem(word) not in detail.headings]
+    if 2 * len(unheaded) >= len(named):  # else the headings have borne the title out
+        detail.unsaid = tuple([word for word in unheaded if stem(word) not in plain])
     counts = Counter(filterfalse(STOP_WORDS.__contains__, sample))
     repeated = sorted(
         [item for item in counts.items() if item[1] > 1], key=itemgetter(1), reverse=True
@@ -59,6 +54,17 @@ def crowding_word(prose: str, terms: str) -> tuple[str, int] | None:
     term = max(terms.split()[:3], key=words.count)
     count = words.count(term)
     return (term, count) if count >= max(_LEAST_REPEATS, _CROWDING * len(words)) else None
+
+
+def _sample(plain: str) -> tuple[list[str], int]:
+    """The words to count, and how many the text has: exactly if it is short, else roughly."""
+    if len(plain) <= _STRETCHES * _STRETCH:
+        words = plain.split()
+        return words, len(words)
+    step = len(plain) // _STRETCHES
+    words = " ".join([plain[n * step : n * step + _STRETCH] for n in range(_STRETCHES)]).split()
+    cut = _STRETCHES - 1  # about so many words are counted in both their halves
+    return words, round(max(len(words) - cut, 1) * step / _STRETCH)
 
 
 def _sketch(data: bytes) -> tuple[int, ...]:

@@ -17,7 +17,7 @@ _SITEMAPS = ("urlset", "index", "text")
 def served_sitemap(start: str, context: Context) -> tuple[str, str, set[str] | None]:
     """Where the site is fetched, the public address of its first page, and its sitemap."""
     from sitemill.crawl.arrival import arrive
-    from sitemill.crawl.screen import agent_of
+    from sitemill.crawl.leads import rerouting
     from sitemill.net.client import Client
     from sitemill.page.analysis import Analyzer
 
@@ -25,14 +25,7 @@ def served_sitemap(start: str, context: Context) -> tuple[str, str, set[str] | N
     with Client(context.settings, home=start) as client:
         arrival = arrive(client, start, quiet, Analyzer(context.settings))
         site = arrival.site
-
-        def reroute(url: str) -> str | None:
-            url = site.address(url)
-            if urls.origin(url) == urls.origin(site.root):
-                return url if arrival.robots.allows(url, agent_of(context.settings)) else None
-            return None if urls.is_local(site.root) else url
-
-        with client.rerouted(reroute), Tree(quiet, client) as tree:
+        with client.rerouted(rerouting(arrival, context.settings)), Tree(quiet, client) as tree:
             visits = tree.visits([site.root])
             locs = _listed(visits, site.public, context, declared=bool(arrival.robots.sitemaps))
     return site.root, arrival.start, locs

@@ -2,29 +2,28 @@
 
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
 from sitemill.api.auditing.live_sitemap import folder_sitemap, served_sitemap
 from sitemill.api.building.gather import with_base
 from sitemill.checks.audit.site import Page, Site
 from sitemill.inventory import claims
-from sitemill.inventory.audit import verdicts
+from sitemill.inventory.audit import scratch_state, verdicts
 from sitemill.inventory.pages import Pages
-from sitemill.inventory.state import State, open_state
+from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.detail import link_key, unpack_detail
 from sitemill.model.observation import unpack_links
 from sitemill.model.reason import Reason
 from sitemill.sources.recognize import Source
 
-_CUT_SHORT = (Reason.NOT_REACHED, Reason.TOO_DEEP)
+_NOWHERE = -1  # the id of an address that is no page of the site
+_CUT_SHORT = (Reason.NOT_REACHED, Reason.TOO_DEEP, Reason.UNKNOWN)
 
 
 def look_at(source: Source, context: Context) -> Site:
     """The site's pages with their links, and its sitemap."""
-    with TemporaryDirectory() as scratch, open_state(Path(scratch, "audit.sqlite")) as state:
-        state.db.execute("PRAGMA synchronous = OFF")
+    with scratch_state() as state:
         source_id = claims.source_id(state, source.name, source.kind)
         if source.kind == "site":
             from sitemill.api.observe import crawl_site
@@ -72,14 +71,11 @@ def _add_named_files(site: Site, ids: "_Addresses") -> None:
     for page in list(site.pages):
         if page.reason == Reason.REDIRECT and ids[page.why] != _NOWHERE:
             page.why = site.pages[ids[page.why]].loc
-        if page.facts.canonical:
-            ids[page.facts.canonical]
+        if page.facts.canonical and ids[page.facts.canonical] == page.id:
+            page.facts.canonical = page.loc  # another spelling of its own address
     if site.sitemap:
         named = map(ids.__getitem__, site.sitemap)
         site.sitemap = {site.pages[number].loc for number in named if number != _NOWHERE}
-
-
-_NOWHERE = -1
 
 
 class _Addresses(dict[str, int]):

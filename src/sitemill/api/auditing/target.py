@@ -18,8 +18,8 @@ from sitemill.sources.recognize import Source, recognize
 
 _WITH_PAGES = ("site", "folder")
 # What a build's settings say on which pages are the site's, and on how to fetch and read them.
-_INHERITED = """base_url include exclude rules index_files mounts content ignore render chromium
-    concurrency max_pages max_depth timeout user_agent ca_file""".split()
+_INHERITED = """base_url output include exclude rules index_files mounts content ignore render
+    chromium concurrency max_pages max_depth timeout user_agent ca_file""".split()
 
 
 def choose_source(source: StrPath | None, context: Context) -> Source | None:

@@ -2,11 +2,18 @@
 
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import repeat
+from operator import xor
 
 from sitemill.checks.audit.site import Page
 
 ALIKE = 0.8  # of the text
-_PROBES = 6
+_PROBES = 11
+
+
+def prominence(page: Page) -> tuple[int, int, str]:
+    """Sorts first the page that is likeliest to be the original."""
+    return -len(page.sources), len(page.loc), page.loc
 
 
 def sharing(pages: Iterable[Page], value_of: Callable[[Page], Hashable]) -> Iterator[list[Page]]:
@@ -17,7 +24,7 @@ def sharing(pages: Iterable[Page], value_of: Callable[[Page], Hashable]) -> Iter
             groups.setdefault(value, []).append(page)
     for group in groups.values():
         if len(group) > 1:
-            first, *others = sorted(group, key=lambda page: (-page.rank, len(page.loc)))
+            first, *others = sorted(group, key=prominence)
             if others := [page for page in others if not _translates(page, first)]:
                 yield [first, *others]
 
@@ -25,12 +32,13 @@ def sharing(pages: Iterable[Page], value_of: Callable[[Page], Hashable]) -> Iter
 def near_copies(pages: Iterable[Page]) -> Iterator[tuple[Page, Page, float]]:
     """Each page that is much like an earlier one, with that one and the share of common text.
 
-    Texts that are alike almost surely agree in one of their few lowest hashes. So a page is
-    compared only with the first page that had each of those, never with all.
+    Texts that are alike almost surely agree in two neighbours among their lowest hashes. So a
+    page is compared only with the first page that had each such pair, never with all.
     """
     first_with: dict[int, Page] = {}
     for page in pages:
-        candidates = {first_with.setdefault(low, page) for low in page.detail.sketch[:_PROBES]}
+        lowest = page.detail.sketch[:_PROBES]
+        candidates = set(map(first_with.setdefault, map(xor, lowest, lowest[1:]), repeat(page)))
         scores = [
             (likeness(page.detail.sketch, other.detail.sketch), -other.id, other)
             for other in candidates

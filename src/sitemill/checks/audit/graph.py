@@ -7,7 +7,7 @@ from sitemill.model.reason import Reason
 
 _DAMPING = 0.85
 _ROUNDS = 40
-_SETTLED = 0.002  # the mean change of a rank in one round
+_SETTLED = 0.01  # the mean change of a rank in one round
 
 
 def connect(site: Site) -> None:

@@ -90,8 +90,8 @@ def redirected_link(site: Site) -> Cases:
     applies=_whole,
 )
 def orphan_page(site: Site) -> Cases:
-    for page in site.indexable:
-        if page.depth is not None or page.is_archive:
+    for page in site.proper:
+        if page.depth is not None:
             continue
         if not page.sources:
             yield page, "No page links to it."

@@ -31,7 +31,7 @@ def no_citations(site: Site) -> Cases:
     for page in site.written:
         detail = page.detail
         if detail.is_article and detail.words >= LONG_ARTICLE and not detail.cites:
-            yield page, f"Its {detail.words:,} words cite nothing."
+            yield page, f"It has some {round(detail.words, -2):,} words, and cites nothing."
 
 
 @GROUP.rule(

@@ -121,7 +121,7 @@ def _names(site: Site, page: Page, version: Page) -> bool:
 @GROUP.rule(
     "no-sitemap",
     "info",
-    "No sitemap",
+    "Missing sitemap",
     "The site has no sitemap in robots.txt or under a usual name.",
     "Make one with `sitemill build`.",
     applies=lambda site: site.sitemap is not None,
@@ -142,9 +142,8 @@ def no_sitemap(site: Site) -> Cases:
 def missing_from_sitemap(site: Site) -> Cases:
     known = (site.by_loc[loc] for loc in site.sitemap or () if loc in site.by_loc)
     covered = {site.route(page)[-1] if page.reason else page for page in known}
-    for page in site.indexable:
-        # Generators leave out archives and later pages on purpose.
-        if page not in covered and not page.is_archive:
+    for page in site.proper:  # generators leave out archives on purpose
+        if page not in covered:
             yield page, "The sitemap does not list it."
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from sitemill.checks.audit.copies import near_copies, sharing
+from sitemill.checks.audit.copies import near_copies, prominence, sharing
 from sitemill.checks.audit.group import Cases, Group, counted, quoted
 from sitemill.checks.audit.site import Page, Site
 from sitemill.model.reason import Reason
@@ -52,7 +52,7 @@ def duplicate_content(site: Site) -> Cases:
 )
 def near_duplicate(site: Site) -> Cases:
     distinct: dict[int, Page] = {}
-    for page in sorted(_with_own_text(site), key=lambda page: (-page.rank, len(page.loc))):
+    for page in sorted(_with_own_text(site), key=prominence):
         if page.detail.words >= _COMPARED:
             distinct.setdefault(page.detail.text_hash, page)
     for page, other, share in near_copies(distinct.values()):

@@ -43,7 +43,10 @@ def keyword_stuffing(site: Site) -> Cases:
     for page, title in site.own_titles.items():
         if page.detail.repeated:
             word, count = page.detail.repeated
-            yield page, f"{quoted(word)} occurs {count:,} times in {page.detail.words:,} words."
+            yield (
+                page,
+                f"{quoted(word)} occurs {count:,} times in some {page.detail.words:,} words.",
+            )
         elif title.count(" ") >= 5 and (words := telling_words(title[:300])):
             word = max(words, key=words.count)
             if words.count(word) >= 4:

@@ -73,16 +73,16 @@ class Auditor:
         rule = check.rule
         off = [matches for matches, names in self._off if rule.name in names or "*" in names]
         cases = [c for c in check.find(site) if not off or not any(m(c[0].loc) for m in off)]
-        cases.sort(key=lambda case: (-case[0].rank, case[0].id))
+        cases.sort(key=lambda case: (-round(case[0].rank, 1), case[0].id))
         if rule.severity != "info":
             self.faulty.update(page.loc for page, _ in cases)
         # The same case all over the site is one fault, in a template.
-        most = FOLDED if check.folds else max(2 * FOLDED, _NEARLY_ALL * len(site.indexable))
+        most = FOLDED if check.folds else max(2 * FOLDED, _NEARLY_ALL * len(site.proper))
         counts = Counter(message for _, message in cases)
         findings = []
         for page, message in cases:
             if (count := counts[message]) > most:
-                text = f"{urls.redact(message)} ({count:,} pages have this.)"
+                text = f"{urls.redact(message)} This is on {count:,} pages."
                 findings.append(rule.finding(page.loc, text, count=count))
                 counts[message] = 0
             elif count:

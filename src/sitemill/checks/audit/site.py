@@ -20,6 +20,7 @@ LEADING = 5
 NO_FACTS, NO_DETAIL = Facts(), Detail("")
 DEAD = (Reason.NOT_FOUND, Reason.SOFT_404)
 
+_LONGEST_ROUTE = 20
 _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:]{1,2}\s+")
 _LATER_PAGE = re.compile(r"[/?&-](?:paged?|start|offset)[/=-]?\d+|[a-z]-\w+/\d\d?/$")
 _NUMBERED = re.compile(r"[a-z]\d+\.html$")
@@ -104,8 +105,10 @@ class Site:
     def route(self, page: Page) -> list[Page]:
         """The page and all that it leads on to. A loop ends where it closes."""
         route = [page]
-        while (following := self.stands_for(route[-1])) and route.count(route[-1]) == 1:
+        while (following := self.stands_for(route[-1])) and len(route) <= _LONGEST_ROUTE:
             route.append(following)
+            if route.count(following) > 1:
+                break
         return route
 
     @cached_property
@@ -122,6 +125,20 @@ class Site:
     def written(self) -> list[Page]:
         """Those of them that have their content without running scripts."""
         return [page for page in self.indexable if not page.facts.shell]
+
+    @cached_property
+    def proper(self) -> list[Page]:
+        """The indexable pages that are no archives."""
+        return [page for page in self.indexable if not page.is_archive]
+
+    @cached_property
+    def distinct(self) -> list[Page]:
+        """One of those for each text, less the later pages of lists."""
+        firsts: dict[int, Page] = {}
+        for page in self.written:
+            if not page.is_later_page:
+                firsts.setdefault(page.detail.text_hash, page)
+        return list(firsts.values())
 
     @cached_property
     def own_titles(self) -> dict[Page, str]:
