@@ -1,9 +1,12 @@
 """Slips that anyone makes: each gives what was meant or a clear message, and never a leak."""
 
 import gzip
+import json
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tomllib
 from contextlib import closing
 from pathlib import Path
@@ -199,6 +202,35 @@ def test_why_takes_a_path_from_the_root_too():
 def test_why_names_a_damaged_state(cli):
     Path(sitemill.build([f"{SITE}/a"]).state).write_text("not a database")
     assert "Move it away" in cli("why", "/a").stderr
+
+
+def test_names_outside_the_locales_encoding_are_no_obstacle():
+    Path("dépôt").mkdir()
+    Path("dépôt/lïst.txt").write_text("/a lastmod=soon\n/ü\n", encoding="utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for command in "build lïst.txt -o öut --base-url bücher.example --exclude /ü", "why /ü":
+        result = subprocess.run(
+            [sys.executable, "-m", "sitemill", *command.split(), "--json"],
+            env=os.environ | ascii_only,
+            cwd="dépôt",
+            capture_output=True,
+        )
+        assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout)["reason"] == "excluded"
+    assert locs("dépôt/öut") == ["https://xn--bcher-kva.example/a"]
+
+
+def test_a_missing_extra_names_all_its_packages(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sqlalchemy", None)
+    said = cli("build", "postgresql://db/shop").stderr
+    assert '"sqlalchemy' in said
+    assert '"psycopg[binary]' in said
+
+
+def test_images_may_be_parted_by_commas():
+    sitemill.build([{"loc": "/", "image": "a.jpg, w_1,h_2/b.jpg"}], base_url=SITE)
+    images = [loc.text for loc in parse("sitemap.xml").iterfind("*/{*}image/{*}loc")]
+    assert images == [f"{SITE}/a.jpg", f"{SITE}/w_1,h_2/b.jpg"]
 
 
 def test_a_failure_of_the_system_gives_no_traceback(cli, monkeypatch):

@@ -13,7 +13,7 @@ from sitemill.inventory.state import copy_of_state, lock_state
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.errors import SettingsError
-from sitemill.model.notes import Notes, Progress
+from sitemill.model.notes import Notes, Progress, legible
 from sitemill.model.report import Report
 from sitemill.publish.publication import publishing
 from sitemill.sources.recognize import BY_HAND, Source, recognize
@@ -76,7 +76,7 @@ def _build_one(sources: list[Source], context: Context, *, dry_run: bool) -> Rep
     site = settings.base_url or next((s.name for s in sources if s.is_site), None)
     path = Path(settings.state or state_path(site, output)).absolute()
     shown = urls.redact(output) if "://" in output else os.path.abspath(output)
-    report = Report(dry_run=dry_run, output=shown, state=str(path))
+    report = Report(dry_run=dry_run, output=legible(shown), state=legible(str(path)))
     if any(s.kind == "folder" and path.is_relative_to(s.name) for s in sources):
         context.notes.warn(f"The state {path} names private URLs. Keep it out of what you deploy.")
     with (

@@ -6,6 +6,7 @@ from pathlib import Path
 from sitemill.api.settings import StrPath, base_address, find_config
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError
+from sitemill.model.notes import legible
 
 _TEMPLATE = """\
 # Settings for `sitemill build`. Paths count from this file's folder.
@@ -65,7 +66,7 @@ def init(
     )
     try:
         with Path(path).open("w" if force else "x", encoding="utf-8") as file:
-            file.write(text)
+            file.write(legible(text))
     except FileExistsError:
         raise SettingsError(
             f"{path} exists already. Edit it, or replace it with --force."

@@ -13,6 +13,7 @@ from msgspec import inspect
 
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError
+from sitemill.model.notes import legible
 from sitemill.model.settings import Settings
 
 StrPath = str | os.PathLike[str]
@@ -51,13 +52,15 @@ def load_settings(config: StrPath | None = None, **options: Any) -> Settings:
     for name in "base_url", "sitemap_url":
         if (url := getattr(settings, name)) is not None:
             setattr(settings, name, base_address(url, name))
+    for name in "include", "exclude":
+        setattr(settings, name, list(map(legible, getattr(settings, name))))
     settings.output = settings.output and _folder(settings.output)
     return settings
 
 
 def base_address(url: str, name: str = "base_url") -> str:
     """An address that ends in sitemap.xml or index.html stands for its folder."""
-    base = urls.as_base(re.sub(r"/(?:sitemap\.xml|index\.html?)$", "/", url.strip()))
+    base = urls.as_base(re.sub(r"/(?:sitemap\.xml|index\.html?)$", "/", legible(url).strip()))
     if base is None or url.startswith(("/", ".")) or urls.host(base) in ("http", "https"):
         raise SettingsError(
             f"{name} {urls.redact(url)!r} is not a web address. Write it as https://example.com."

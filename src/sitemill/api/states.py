@@ -9,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from sitemill.inventory.state import open_state
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError, SitemillError
+from sitemill.model.notes import legible
 from sitemill.model.settings import Settings
 
 
@@ -54,7 +55,7 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
         if (places := _places(path))[0]
         and (site is None or _bare_host(site) == _bare_host(places[0]))
     }
-    here = [path for path, (_, *places) in found.items() if os.getcwd() in places]
+    here = [path for path, (_, *places) in found.items() if legible(os.getcwd()) in places]
     if here or len(found) == 1 or (found and settings.output):
         return (here or list(found))[0]
     if not found:

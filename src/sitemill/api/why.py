@@ -10,6 +10,7 @@ from sitemill.inventory import history, queries
 from sitemill.inventory.state import State, open_state
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError
+from sitemill.model.notes import legible
 from sitemill.model.reason import Reason
 from sitemill.model.report import Change, Sighting
 
@@ -31,16 +32,16 @@ class Explanation(Struct):
 
 def why(url: str, *, config: StrPath | None = None, **options: Any) -> Explanation:
     """Why a URL (or a path on the site) is or is not listed, and where its date comes from."""
-    settings = load_settings(config, **options)
+    settings, url = load_settings(config, **options), legible(url).strip()
     try:
         path = find_state(settings, urls.normalize(url))
     except SettingsError:
         path = find_state(settings)  # it may be a stray URL in another site's build
     with open_state(path) as state:
         base_url = state.get("base_url")
-        if (loc := urls.under(base_url, url.strip())) is None:
+        if (loc := urls.under(base_url, url)) is None:
             raise SettingsError(f"{urls.redact(url)!r} is neither a web address nor a path.")
-        from_root = base_url and urls.resolve(base_url, url.strip())
+        from_root = base_url and urls.resolve(base_url, url)
         if (
             from_root
             and not queries.decision_on(state, loc)

@@ -114,7 +114,7 @@ def _build_once(
         report = sitemill.Report(failures=[str(error)])
     if as_json:
         show_json(report)
-    show_report(report, quiet=quiet or as_json)
+    show_report(report, quiet=quiet or as_json, submitting=submit)
     if submit and report.outcome in ("published", "unchanged"):
         return (
             _submit(report.hosts or [report], settings, quiet=quiet or as_json) and report.complete

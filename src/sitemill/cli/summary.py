@@ -7,10 +7,11 @@ _FILES_SHOWN = 5
 _LINKS_SHOWN = 10
 
 
-def show_report(report: Report, *, quiet: bool) -> None:
+def show_report(report: Report, *, quiet: bool, submitting: bool) -> None:
     for part in report.hosts or [report]:
         if not quiet:
             _summary(part)
+            _next_steps(part, submitting=submitting)
         warn(part.warnings)
     warn(report.warnings if report.hosts else (), report.failures)
 
@@ -21,9 +22,8 @@ def _summary(report: Report) -> None:
         changes = {"added": report.added, "changed": report.changed, "removed": report.removed}
         counts = ", ".join(f"{count:,} {kind}" for kind, count in changes.items() if count)
         verb = "Listed" if done and not report.dry_run else "Would list"
-        since = (
-            "" if report.added == report.listed and not report.removed else counts or "no change"
-        )
+        is_first = report.added == report.listed and not report.removed
+        since = "" if is_first else counts or "no change" * (report.outcome == "unchanged")
         show(
             f"{verb} {counted(report.listed, 'URL')}{since and f' ({since})'}.",
             "green" if done else None,
@@ -64,7 +64,10 @@ def _files(report: Report) -> None:
             show(f"{verb} {shown}{f' and {more:,} more' if more > 0 else ''} in {report.output}")
     if report.outcome == "unchanged":
         show(f"The files in {report.output} are up to date.")
-    elif not report.dry_run:
+
+
+def _next_steps(report: Report, *, submitting: bool) -> None:
+    if report.outcome == "published" and not (report.dry_run or submitting):
         show(
             "Next: upload or deploy that, unless your site is served from there.\nOnce "
             f"{report.sitemap} opens in a browser, run `sitemill submit`."

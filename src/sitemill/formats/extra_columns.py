@@ -13,7 +13,7 @@ from sitemill.model.entry import Alternate, Extras, Image, News, Video
 _Item = TypeVar("_Item", Image, Video, News, Alternate)
 
 _GROUPS = {"image": "images", "video": "videos", "news": "news", "alternates": "alternates"}
-_BETWEEN_URLS = re.compile(r"[|\n]|[,;]?\s(?=https?://|/)|[,;](?=https?://)")
+_BETWEEN_URLS = re.compile(r"[|\n]|[,;]?\s(?=https?://|/)|[,;](?=https?://)|[,;]\s")
 _FLAGS = {"family_friendly", "requires_subscription", "live"}
 _NUMBERS = {"duration", "rating", "view_count"}
 _OTHER_NAMES: dict[type, dict[str, str]] = {
@@ -61,7 +61,8 @@ def _items(cell: Any) -> list[Any]:
 
 
 def _images(items: list[Any], fields: dict[str, Any]) -> tuple[Image, ...]:
-    images = [{"loc": item} if isinstance(item, str) else item for item in items]
+    plain = (lambda loc: {"loc": loc}) if fields else Image
+    images = [plain(item) if isinstance(item, str) else item for item in items]
     return _made(Image, images, fields) if images else ()
 
 
@@ -83,7 +84,8 @@ def _alternates(items: list[Any], fields: dict[str, Any]) -> tuple[Alternate, ..
             pairs += item.items()
         else:
             others.append(item)
-    return _made(Alternate, others + [{"hreflang": code, "href": href} for code, href in pairs], {})
+    named = (Alternate(code, str(href).strip()) for code, href in pairs if not is_blank(href))
+    return (*_made(Alternate, others, {}), *named)
 
 
 def _made(kind: type[_Item], items: list[Any], fields: dict[str, Any]) -> tuple[_Item, ...]:

@@ -1,5 +1,6 @@
 """What the owner set for single URLs in the dashboard."""
 
+from sitemill.inventory import desk
 from sitemill.inventory.judge import Decision
 from sitemill.inventory.state import State
 from sitemill.model.reason import Reason
@@ -11,7 +12,7 @@ def edits(state: State) -> dict[str, Decision]:
     rows = state.db.execute("SELECT loc, exclude, changefreq, priority FROM edit")
     return {
         loc: _EXCLUDED if exclude else Decision(changefreq=changefreq, priority=priority)
-        for loc, exclude, changefreq, priority in rows
+        for loc, exclude, changefreq, priority in (*rows, *desk.undelivered(state.path))
     }
 
 

@@ -1,7 +1,8 @@
 """What sitemill raises. Every message names the cause and the remedy."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 class SitemillError(Exception):
@@ -30,7 +31,19 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        packages = " ".join(f'"{package}"' for package in _packages(extra))
         raise SettingsError(
-            f"This needs {error.name}, which is not installed. "
-            f'In the sitemill checkout, run: pip install ".[{extra}]"'
+            f"This needs {error.name}, which is not installed. Run: pip install {packages}\n"
+            f'Or, in a checkout of sitemill: pip install ".[{extra}]"'
         ) from error
+
+
+def _packages(extra: str) -> Iterator[str]:
+    from importlib.metadata import PackageNotFoundError, requires
+
+    with suppress(PackageNotFoundError):
+        for line in requires("sitemill") or ():
+            package, _, marker = line.partition(";")
+            if extra in re.findall(r"\w+", marker):
+                included = re.match(r"sitemill\[(\w+)", package)
+                yield from _packages(included[1]) if included else [package.strip()]

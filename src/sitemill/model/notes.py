@@ -8,6 +8,14 @@ Progress = Callable[[str, int, int | None], None]
 SHOWN_OF_A_KIND = 10
 
 
+def legible(text: str) -> str:
+    """Text that can be stored, even with a file name that is not in the locale's encoding."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    except UnicodeEncodeError:  # half a character, as JSON can hold
+        return text.encode("utf-8", "replace").decode()
+
+
 class Notes:
     """Collects messages for the user. Repeats of one kind are counted, not kept."""
 
@@ -21,11 +29,11 @@ class Notes:
         """Notes something that spoils nothing. `kind` is a plural, such as "bad dates"."""
         self._kinds[kind or message] += 1
         if self._kinds[kind or message] <= (SHOWN_OF_A_KIND if kind else 1):
-            self._warnings.append(message)
+            self._warnings.append(legible(message))
 
     def fail(self, message: str) -> None:
         """Notes that the result is partial, which makes a command exit 3."""
-        if message not in self.failures:
+        if (message := legible(message)) not in self.failures:
             self.failures.append(message)
 
     @property

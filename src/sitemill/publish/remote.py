@@ -65,9 +65,13 @@ class Remote:
 
     def stamps(self) -> dict[str, str]:
         listing = []
-        with self._explained("list"), suppress(FileNotFoundError):
+        with self._explained("list"):
             self._files.invalidate_cache()
-            listing = self._files.ls(f"{self._root}/", detail=True)
+            try:
+                listing = self._files.ls(f"{self._root}/", detail=True)
+            except FileNotFoundError as error:
+                if "bucket does not exist" in str(error):  # a folder is made when it is needed
+                    raise
         return {
             name: ":".join(str(file[key]) for key in ("size", *_VERSION_KEYS) if key in file)
             for file in listing

@@ -16,6 +16,7 @@ from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import SettingsError, needs_extra
+from sitemill.model.notes import legible
 
 BY_HAND = "[[urls]]"  # the name of the source that the settings themselves are
 _HEAD = 4_096
@@ -41,6 +42,9 @@ class Source(Struct):
     target: Any
     is_guessed: bool = False  # of its kind: the address gave an error, or a mere page
     is_down: bool = False
+
+    def __post_init__(self) -> None:
+        self.name = legible(self.name)
 
     @property
     def is_site(self) -> bool:

@@ -1,5 +1,6 @@
 """The build of one site into one output: gather, decide, guard, publish."""
 
+import json
 import os
 from collections.abc import Callable
 
@@ -18,6 +19,7 @@ from sitemill.inventory.judge import Decision, Judge, values_of
 from sitemill.inventory.state import State
 from sitemill.model import patterns, urls
 from sitemill.model.context import Context
+from sitemill.model.notes import legible
 from sitemill.model.report import NotPublishedError, Report
 from sitemill.publish.publication import ENTRY, Publication, is_ours
 from sitemill.sources.recognize import BY_HAND, Source
@@ -187,5 +189,6 @@ def _record(state: State, sources: list[Source], context: Context, report: Repor
         history.record_run(state, report, context.now)
         state.set("output", report.output)
         state.set("withheld", " ".join(withheld))
-        state.set("folder", os.getcwd())
-        state.set("settings", msgspec.json.encode(public, enc_hook=str).decode())
+        state.set("folder", legible(os.getcwd()))
+        text = json.dumps(msgspec.to_builtins(public, enc_hook=str), ensure_ascii=False)
+        state.set("settings", legible(text))
