@@ -102,7 +102,11 @@ def test_a_fault_in_the_template_is_one_finding(serve):
     pages = {
         p: article(f"Plant{p[1:]}", nav=[*paths, "/gone"], description="") for p in ["/", *paths]
     }
-    report = sitemill.audit(serve(pages | {"/sitemap.xml": sitemap(*pages)}).url)
+    gone = [f"/old{n}" for n in range(20)]
+    url = serve(pages | {"/sitemap.xml": sitemap(*pages, *gone)}).url
+    assert len(sitemill.audit(url, grouped=False).findings) == 13 + 20 + 13
+    assert len(found(sitemill.audit(url), "wrongly-in-sitemap")) == 20
+    report = sitemill.audit(url, skip="wrongly-in-sitemap")
     assert [(f.rule, f.count) for f in report.findings] == [
         ("broken-link", 13),
         ("missing-description", 13),

@@ -41,6 +41,7 @@ def audit(
     skip: Iterable[str] = (),
     fail_on: Severity | None = None,
     external: bool | None = None,
+    grouped: bool = True,
     config: StrPath | None = None,
     progress: Progress | None = None,
     now: datetime | None = None,
@@ -50,7 +51,8 @@ def audit(
 
     With no source it looks afresh at that of the settings, or else of the last build.
     `skip` adds to the rules that the settings switch off. `external` also fetches the links
-    to other sites. An audit that saw only part of the site has `complete` false.
+    to other sites. Unless `grouped` is false, a fault in a template is one finding with a count.
+    If the site failed during the audit, `complete` is false.
     """
     context = Context(load_settings(config, **options), _AuditNotes(progress))
     context.now = now.astimezone(context.now.tzinfo) if now else context.now
@@ -58,7 +60,7 @@ def audit(
     wishes.skip = [*wishes.skip, *([skip] if isinstance(skip, str) else skip)]
     if fail_on:
         wishes.fail_on = load_settings(audit={"fail_on": fail_on}).audit.fail_on
-    auditor = Auditor(wishes)
+    auditor = Auditor(wishes, grouped=grouped)
 
     site = look_at(choose_source(source, context) or source_of_last_build(context), context)
     if not site.indexable:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitemill.cli import options as shared
-from sitemill.cli.console import counted, progress_bar, say, show, warn
+from sitemill.cli.console import counted, progress_bar, say, show, show_json, warn
 from sitemill.cli.findings import show_findings, tally
 from sitemill.model.errors import SitemillError
 
@@ -28,7 +28,7 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
     help="Text (the default), JSON, CSV, or annotations for GitHub Actions.",
 )
 @shared.as_json
-@click.option("--all", "every", is_flag=True, help="List every finding, not a few of each rule.")
+@click.option("--all", "every", is_flag=True, help="List every finding; group no repeats.")
 @click.option("--page", metavar="URL", help="Show one page of the last audit, with its links in.")
 @click.option("--skip", multiple=True, metavar="RULE", help="Leave this rule out.")
 @click.option(
@@ -66,7 +66,7 @@ def audit(
         if not path.parent.is_dir():
             raise click.UsageError(f"There is no folder {path.parent} to write {path.name} in.")
     with progress_bar() as progress:
-        report = api.audit(source, progress=progress, **given)
+        report = api.audit(source, grouped=not every, progress=progress, **given)
     _show(report, form, every=every)
     warn(report.warnings, report.failures)
     found = tally(report.findings) or "nothing to mend"
@@ -89,8 +89,13 @@ def _show(report: "AuditReport | PageAudit", form: str, *, every: bool) -> None:
         from sitemill.cli.tabular import write_csv
 
         write_csv(_FINDING_COLUMNS, map(attrgetter(*_FINDING_COLUMNS), report.findings))
+    elif form == "json":
+        show_json(report)
     else:
-        show_findings(report.findings, form, report=report, most=None if every else _SHOWN)
+        from msgspec.structs import replace
+
+        once = [replace(finding, count=1) for finding in report.findings]  # messages tell the count
+        show_findings(once, form, most=None if every else _SHOWN)
 
 
 def _show_page(found: "PageAudit", form: str) -> None:

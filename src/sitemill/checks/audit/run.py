@@ -33,14 +33,14 @@ _NEARLY_ALL = 0.9
 class Auditor:
     """Raises SettingsError when made, if the settings name a rule that does not exist."""
 
-    def __init__(self, settings: Audit) -> None:
+    def __init__(self, settings: Audit, *, grouped: bool) -> None:
         names = [check.rule.name for group in GROUPS for check in group.checks]
         by_path = [name for off in settings.skip_paths.values() for name in off if name != "*"]
         for name in set(settings.skip + by_path).difference(names):
             near = get_close_matches(name, names, 1, 0.5)
             hint = f"Did you mean {near[0]}?" if near else "docs/rules.md lists them."
             raise SettingsError(f"There is no audit rule {name!r}. {hint}")
-        self._settings = settings
+        self._settings, self._grouped = settings, grouped
         self._off = [(patterns.glob(glob), off) for glob, off in settings.skip_paths.items()]
         self.faulty: set[str] = set()  # the pages with an error or a warning
 
@@ -76,15 +76,15 @@ class Auditor:
         cases.sort(key=lambda case: (-round(case[0].rank, 1), case[0].id))
         if rule.severity != "info":
             self.faulty.update(page.loc for page, _ in cases)
-        # The same case all over the site is one fault, in a template.
+        # One case all over the site is one fault, in a template.
         most = FOLDED if check.folds else max(2 * FOLDED, _NEARLY_ALL * len(site.proper))
-        counts = Counter(message for _, message in cases)
-        findings = []
+        counts = Counter(text for page, text in cases if self._grouped and not page.reason)
+        findings, folded = [], set()
         for page, message in cases:
-            if (count := counts[message]) > most:
-                text = f"{urls.redact(message)} This is on {count:,} pages."
-                findings.append(rule.finding(page.loc, text, count=count))
-                counts[message] = 0
-            elif count:
+            if page.reason or (count := counts[message]) <= most:
                 findings.append(rule.finding(page.loc, urls.redact(message)))
+            elif message not in folded:
+                folded.add(message)
+                text = f"{urls.redact(message)} The same goes for {count - 1:,} more pages."
+                findings.append(rule.finding(page.loc, text, count=count))
         return findings
