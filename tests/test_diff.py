@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 
 import sitemill
 from tests.support.sitemaps import SITE, link, saved, url, urlset
@@ -52,3 +54,11 @@ def test_without_arguments_the_last_build_is_shown(cli):
 
 def test_one_argument_is_a_usage_error(cli):
     assert cli("diff", saved(urlset("/a"))).exit_code == 2
+
+
+def test_a_closed_pipe_does_not_hide_differences():
+    files = saved(urlset("/a"), "old.xml"), saved(urlset("/b"), "new.xml")
+    command = [sys.executable, "-m", "sitemill", "diff", *files]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 1

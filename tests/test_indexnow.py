@@ -245,3 +245,15 @@ def test_build_can_submit(blog, engine, cli):
     result = cli("build", "public", "--base-url", blog.url, "--submit")
     assert result.exit_code == 0 and key() not in result.output
     assert engine.urls == [f"{blog.url}c/"]
+
+
+def test_a_remote_output_gets_the_key_file_and_is_then_left_alone(serve, engine, cli, monkeypatch):
+    pytest.importorskip("fsspec")
+    site, output = Blog(serve), Path("public").resolve().as_uri()
+    sitemill.build("public", base_url=site.url, output=output)
+    site.deploy()
+    assert "must serve a key file" in cli("submit", "--all").stderr
+    site.deploy()
+    monkeypatch.setattr("sitemill.publish.remote.Remote", None)  # as with no login to the store
+    assert cli("submit").exit_code == 0
+    assert engine.urls == [site.url + name for name in ("", "a/", "b/")]

@@ -62,7 +62,7 @@ def test_layers_of_gzip_are_bounded():
     raw = TIDY.encode()
     for _ in range(4):
         raw = gzip.compress(raw)
-    assert "not a sitemap" in read(raw)[2]
+    assert "gzipped too many times" in read(raw)[2]
 
 
 def test_junk_after_the_gzip_stream_is_only_a_warning():

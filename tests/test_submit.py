@@ -213,3 +213,10 @@ def test_a_dead_ping_is_known_by_its_address(host):
     with pytest.raises(SettingsError, match="closed"):
         ping_url(f"https://{host}/ping?sitemap=", "")
     assert ping_url(f"https://{host}.example/ping", "x") == f"https://{host}.example/ping?sitemap=x"
+
+
+def test_a_sign_in_that_echoes_its_request_shows_no_secret(blog, google, cli):
+    google.trouble = lambda request: Reply(request.body, 400)
+    result = cli("submit", "--json")
+    assert "assertion=***" in result.stdout
+    assert "eyJ" not in result.output

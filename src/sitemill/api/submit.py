@@ -51,8 +51,9 @@ def submit(
         chosen = list(dict.fromkeys(named)) or _set_up(state, settings) or ["indexnow"]
         _check_ready(chosen, settings, base, sitemap)
         feeds = _feeds(state, settings, base) if "websub" in chosen else []
-        key = _place_key(state, settings) if "indexnow" in chosen and not dry_run else None
         with Client(settings) as client, visitor(settings, base) as public:
+            needs_key = "indexnow" in chosen and not dry_run
+            key = _place_key(state, settings, public, base) if needs_key else None
             if not (dry_run or force):
                 _require_live(public, state, sitemap, key)
             courier = Courier(
@@ -136,11 +137,14 @@ def _feeds(state: State, settings: Settings, base: str) -> list[str]:
     return feeds
 
 
-def _place_key(state: State, settings: Settings) -> str:
+def _place_key(state: State, settings: Settings, public: Client, base: str) -> str:
     """Makes sure that there is a key, and its file in the output."""
     key = known_key(state, settings) or make_key(state)
+    output = settings.output or state.get("output") or "."
+    if "://" in output and indexnow.key_folder(public, key, [base]):
+        return key  # so that this step needs no login to the store
     try:
-        publish_file(settings.output or state.get("output") or ".", f"{key}.txt", key.encode())
+        publish_file(output, f"{key}.txt", key.encode())
     except SitemillError as error:
         raise SitemillError(str(error).replace(key, "***")) from None
     return key

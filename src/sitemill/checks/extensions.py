@@ -8,6 +8,7 @@ from sitemill.checks import schema
 from sitemill.checks.schema import Field
 from sitemill.checks.values import SPACE
 from sitemill.formats.sitemap_faults import Faults, quoted
+from sitemill.formats.sitemap_names import unknown_element
 from sitemill.formats.sitemap_values import is_date
 from sitemill.formats.sitemap_xml import Part
 from sitemill.model.dates import instant
@@ -85,7 +86,7 @@ class Extensions:
 
     def _unknown(self, name: str, parent: str, fields: dict[str, Field], is_entry: bool) -> None:
         if is_entry and name.startswith("{"):
-            self._add("unknown-extension", f"{quoted(name)} is unknown.", name)
+            self._add("unknown-extension", unknown_element(name), name)
             return
         near = get_close_matches(name[:40].lower(), fields, 1, 0.8)
         hint = f" Did you mean <{near[0]}>?" if near else ""

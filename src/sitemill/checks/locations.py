@@ -16,6 +16,8 @@ _PLAIN = (ascii_letters + digits + "-._~:/?!$&'()*+,=%\0").encode()
 _ORDINARY = re.compile(r"https?://[a-z][a-z0-9.-]*[a-z]/[A-Za-z0-9._~/?&=-]*+")
 _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _FORM = re.compile(r"https?://(?:([^/?#]*)@)?[^/?#]+(.*)", re.I | re.S)
+_TWO_SITES = re.compile(r"https?://[^/?#]+https?:/")
+_A_SITEMAP = re.compile(r"sitemap[^/?]{0,80}\.xml(?:\.gz)?$")
 _UNENCODED = re.compile(r"""[^!-~]|["<>\[\]\\^`{|}]""")
 
 
@@ -38,6 +40,8 @@ def url_fault(url: str) -> tuple[str, str] | None:
     form = _FORM.fullmatch(url)
     if not form or not urls.normalize(url):
         return "invalid-url", "is not an http or https address"
+    if _TWO_SITES.match(url):
+        return "invalid-url", "has the site's address twice"
     if form[1] is not None:
         return "url-credentials", "holds credentials"
     if re.search(r"\s", url):
@@ -78,6 +82,10 @@ class Locations:
                 if ":" in loc:  # the parser has reported those that are missing or relative
                     self._check_one(loc, part, row)
         self._check_repeats(part)
+        for row, loc in enumerate(locs if ".xml" in text and not part.lists_sitemaps else ()):
+            if _A_SITEMAP.search(loc):
+                message = f"{quoted(loc)} looks like a sitemap, not a page."
+                self._faults.add("sitemap-as-page", message, part.where(row))
         if scope and (robots := self._place.robots(urls.origin(scope))) and robots.restricts():
             self._check_robots(part, robots, f"{urls.origin(scope)}/")
 

@@ -33,6 +33,11 @@ def date_fault(value: str) -> Verdict:
     return "bad-date", "is not a W3C date"
 
 
+def _zero_fault(value: str) -> Verdict:
+    is_zero = value.strip(SPACE).startswith(("1970-01-01", "1969-12-31"))
+    return ("lastmod-zero", "stands for no date at all") if is_zero else None
+
+
 def _changefreq_fault(value: str) -> Verdict:
     return None if value in CHANGEFREQS else ("bad-changefreq", "is not allowed")
 
@@ -65,6 +70,8 @@ class Values:
         if latest >= (yesterday := str(self._now.date() - timedelta(days=1))):
             recent = (v for v in set(batch.lastmod) if v and v.strip(SPACE) >= yesterday)
             self._judge(part, "lastmod", recent, self._future_fault)
+        if earliest < "1970-01-02":
+            self._judge(part, "lastmod", set(batch.lastmod), _zero_fault)
         if not part.lists_sitemaps:
             self._dated += len(dates)
             self._extremes += earliest, latest

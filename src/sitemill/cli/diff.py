@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,7 +33,8 @@ def diff(old: str | None, new: str | None, as_json: bool, **options: Any) -> Non
     if as_json:
         show_json(result)
     elif result.differences:
-        write_lines(map(_line, result.differences))
+        with suppress(click.exceptions.Exit):  # a closed pipe must not pass for "no differences"
+            write_lines(map(_line, result.differences))
         say(f"{result.added:,} added, {result.changed:,} changed, {result.removed:,} removed.")
     else:
         say("No differences." if old else "The last build changed nothing.")

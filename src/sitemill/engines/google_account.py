@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import parse_qsl
 
 from sitemill.engines.service import EngineError, accepted, json_request, refusal
 from sitemill.formats.text import decode
@@ -20,6 +21,7 @@ WRITE = "https://www.googleapis.com/auth/webmasters"
 VERIFY = "https://www.googleapis.com/auth/siteverification"
 
 _GOOGLES_OWN = "GOOGLE_APPLICATION_CREDENTIALS"
+_SECRET_FIELDS = "assertion", "refresh_token", "client_secret"
 _GUIDE = "See docs/search-engines.md."
 
 
@@ -104,8 +106,9 @@ class Account:
         response = self.client.fetch(request)
         if not response.ok:
             remedy = self._renewal() if response.status in (400, 401, 403) else ""
-            secret = getattr(self._credentials, "refresh_token", "")
-            raise refusal("Google's sign-in", response, remedy, secret)
+            form = dict(parse_qsl(body.decode()))
+            secrets = (form.get(name, "") for name in _SECRET_FIELDS)
+            raise refusal("Google's sign-in", response, remedy, *secrets)
         return SimpleNamespace(status=200, headers=response.headers, data=response.body)
 
 

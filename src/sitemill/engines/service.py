@@ -1,6 +1,7 @@
 """What the clients of all engines share: JSON calls, and refusals free of secrets."""
 
 from typing import Any, TypeVar
+from urllib.parse import quote_plus
 
 import msgspec
 
@@ -37,11 +38,13 @@ def decoded(response: Response, kind: type[T], engine: str) -> T:
         ) from None
 
 
-def refusal(engine: str, response: Response, remedy: str = "", secret: str = "") -> EngineError:
+def refusal(engine: str, response: Response, remedy: str = "", *secrets: str) -> EngineError:
     """The status, the engine's own words and the remedy."""
 
     def hidden(text: str) -> str:
-        return urls.redact(text.replace(secret, "***") if secret else text)
+        for secret in filter(None, secrets):
+            text = text.replace(secret, "***").replace(quote_plus(secret), "***")
+        return urls.redact(text)
 
     if not response.status:
         return EngineError(f"{engine} gave no answer: {hidden(response.problem).rstrip('.')}.")

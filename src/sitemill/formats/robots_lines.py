@@ -20,6 +20,7 @@ Kind = Literal[
     "no-group",
     "bad-path",
     "bad-delay",
+    "run-on",
     "relative-sitemap",
 ]
 
@@ -35,6 +36,11 @@ _EXTENSIONS = "host clean-param request-rate visit-time content-signal content-u
 _COLONLESS = re.compile(r"([\w-]+)[ \t]+([^\s:]+|https?:\S+)")
 _HTML = re.compile(r"\s*<(?:!doctype|html|head|body)", re.I)
 _SECONDS = re.compile(r"[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+")
+_MORE_PATHS = re.compile(r"\s/|(?i:(?:\s|\\n|<br ?/?>)(?:(?:dis)?allow|sitemap):)")
+_RUN_ON = dict.fromkeys(_FIELDS, _MORE_PATHS) | {
+    "user-agent": re.compile(r"^[\w*-]+ *,|(?i:allow:|sitemap:)"),
+    "sitemap": re.compile(r"[\s,]https?://"),
+}
 _MAX_GUESSES = 200  # unknown fields for which the nearest known one is looked up
 
 
@@ -136,6 +142,9 @@ def _faults(
     if re.search("[\udc80-\udcff]", value):
         message = f"{quoted} is not UTF-8, so it misses the address that it was meant for."
         yield "encoding", message, "Save the file as UTF-8."
+    if _RUN_ON[line.field].search(value):
+        message = f"{quoted} has several things on one line, which crawlers take for one."
+        yield "run-on", message, "Give each rule, name or address a line of its own."
     if line.field == "sitemap":
         if not value.lower().startswith(("http://", "https://")):
             message = f"{quoted} is not a full address, so search engines may ignore it."

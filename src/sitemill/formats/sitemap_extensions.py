@@ -10,6 +10,7 @@ from sitemill.model.entry import Alternate, Extras, Image, News, Video
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
+_NOT_KEPT = "price", "tvshow", "gallery_loc", "content_segment_loc", "id"
 
 
 def read_extras(entry: Element, warn: Warn) -> Extras | None:
@@ -56,6 +57,9 @@ def _news(element: Element) -> News:
 def _video(element: Element, warn: Warn) -> Video:
     get = _texts(element).get
     children = {child.tag.removeprefix("video:"): child for child in reversed(element)}
+
+    if dropped := [f"<video:{name}>" for name in _NOT_KEPT if name in children]:
+        warn(f"Dropped {', '.join(dropped)}, which Google no longer reads.")
 
     def typed(name: str, convert: Callable[[str], T]) -> T | None:
         try:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sitemill.model.urls import redact
 
 KEPT_OF_A_RULE = 10
+MAX_FAULTS = 250_000  # met while reading one file; five for each entry of a full one
 
 Where = int | Callable[[], int] | None  # a function is called only for a fault that is kept
 
@@ -23,15 +24,25 @@ class Faults:
     """Keeps the first few faults of each rule. The last one kept counts the others."""
 
     def __init__(self, limit: int | None = KEPT_OF_A_RULE) -> None:
+        self.total = 0
+        self.gave_up = False
         self._limit = limit
         self._kept: dict[tuple[str, bool], list[Fault]] = {}
 
     def add(self, rule: str, message: str, where: Where = None, *, lost: bool = False) -> None:
+        self.total += 1
         kept = self._kept.setdefault((rule, lost), [])
         if len(kept) == self._limit:
             kept[-1].count += 1
         else:
             kept.append(Fault(rule, message, where() if callable(where) else where, lost))
+
+    def give_up(self, excess: str, where: Where = None) -> None:
+        """Notes that the file is past a limit, with what it has too much of."""
+        if not self.gave_up:
+            message = f"The file has {excess}. The rest was not read."
+            self.add("too-large", message, where, lost=True)
+        self.gave_up = True
 
     @property
     def lost(self) -> bool:

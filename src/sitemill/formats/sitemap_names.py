@@ -22,6 +22,12 @@ _MAX_PREFIXES = 100
 _UNDECLARED = "undeclared:"
 
 
+def unknown_element(name: str) -> str:
+    """The message for a name that has kept its namespace."""
+    uri, _, local = name[1:].rpartition("}")
+    return f"<{local[:80]}> belongs to {quoted(uri)}, which search engines do not read."
+
+
 class Names:
     """Parses pieces of one file in the scope of its root's declarations."""
 

@@ -8,12 +8,18 @@ from contextlib import suppress
 from zlib_ng import zlib_ng
 
 from sitemill.formats.sitemap_faults import Faults
+from sitemill.model.settings import MAX_BYTES
 
 MAX_UNPACKED = 256 * 2**20  # five times what the protocol allows
 MAX_LAYERS = 3
+MAX_MEMBERS = 100_000  # streams joined end to end
 
 _GZIP = b"\x1f\x8b"
 _STEP = 1 << 14  # unpacks to 17 MB at most
+_GUESSED = (
+    "This line is not UTF-8: the file has another encoding, or a character is cut in half. "
+    "All its characters beyond ASCII are a guess."
+)
 _DECLARED = re.compile(r"\s*<\?xml[^>]{0,80}?encoding\s*=\s*\W([\w.:-]+)")
 
 
@@ -28,15 +34,17 @@ def unpack(raw: bytes, name: str, faults: Faults) -> bytes:
     elif raw and not layers and name.endswith(".gz"):
         faults.add("packing", "The name ends in .gz, but the content is not gzipped.")
     if len(raw) > MAX_UNPACKED:
-        message = f"The file holds over {MAX_UNPACKED >> 20} MB. The rest was not read."
-        faults.add("too-large", message, lost=True)
+        faults.give_up(f"over {MAX_UNPACKED >> 20} MB")
     return raw[:MAX_UNPACKED]
 
 
 def _gunzip(raw: bytes, faults: Faults) -> bytes:
     """Every member of the stream, or as much as can be had."""
-    out, at = io.BytesIO(), 0
+    out, at, members = io.BytesIO(), 0, 0
     while raw.startswith(_GZIP, at):
+        if (members := members + 1) > MAX_MEMBERS:
+            faults.give_up(f"over {MAX_MEMBERS:,} gzip streams")
+            return out.getvalue()
         member = zlib_ng.decompressobj(31)
         with suppress(zlib_ng.error):  # type: ignore[arg-type]
             while at < len(raw) and not member.eof:
@@ -62,18 +70,19 @@ def to_utf8(raw: bytes, faults: Faults) -> bytes:
         # A file that is cut short may end within a character.
         whole = len(raw) if raw.isascii() else codecs.utf_8_decode(raw, "strict", False)[1]
     except UnicodeDecodeError as error:
-        from sitemill.formats.text import decode
-
         wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        faults.add(
-            "encoding",
-            f"The file is saved as {'UTF-16' if wide else declared or 'a legacy encoding'}, "
-            "not as UTF-8.",
-            raw.count(b"\n", 0, error.start) + 1,
-        )
-        with suppress(LookupError, ValueError):
-            return (raw.decode(declared) if declared else decode(raw)).encode()
-        return decode(raw).encode()
-    if declared:
-        faults.add("encoding", f"The file declares the encoding {declared}, not UTF-8.", 1)
-    return raw[:whole]
+        known = "UTF-16" if wide else declared
+        message = f"The file is saved as {known}, not as UTF-8." if known else _GUESSED
+        faults.add("encoding", message, raw.count(b"\n", 0, error.start) + 1)
+    else:
+        if declared:
+            faults.add("encoding", f"The file declares the encoding {declared}, not UTF-8.", 1)
+        return raw[:whole]
+    from sitemill.formats.text import decode
+
+    if len(raw) > MAX_BYTES:
+        faults.give_up(f"over {MAX_BYTES >> 20} MB that are not UTF-8")
+        raw = raw[:MAX_BYTES]
+    with suppress(LookupError, ValueError):
+        return (raw.decode(declared) if declared else decode(raw)).encode()
+    return decode(raw).encode()

@@ -12,15 +12,26 @@ from urllib.parse import urljoin
 from msgspec.structs import replace
 
 from sitemill.formats.sitemap_extensions import read_extras
-from sitemill.formats.sitemap_faults import Faults, quoted
+from sitemill.formats.sitemap_faults import MAX_FAULTS, Faults, quoted
 from sitemill.formats.sitemap_packing import to_utf8, unpack
-from sitemill.formats.sitemap_repair import mend_text
+from sitemill.formats.sitemap_repair import drop_script_messages, mend_text
 from sitemill.formats.sitemap_xml import Part, Scanner
 from sitemill.model import urls
 from sitemill.model.entry import BATCH_SIZE, Batch, Extras
 
 Kind = Literal["urlset", "index", "text", "rss", "atom", "robots", "html", "empty", "unknown"]
 
+MAX_CHILDREN = 100_000
+MAX_FEED_TAGS = 1_000_000  # a feed is parsed whole
+
+_OTHER_FORMATS = {
+    b"\x1f\x8b": "The file is gzipped too many times.",
+    b"PK\x03\x04": "This is a zip archive or an Office document, not a sitemap.",
+    b"%PDF": "This is a PDF, not a sitemap.",
+    b"{\\rtf": "This is a word processor's file (RTF). Save it as plain text.",
+    b"<\0": "The file is UTF-16 with no byte-order mark. Save it as UTF-8.",
+    b"\0<": "The file is UTF-16 with no byte-order mark. Save it as UTF-8.",
+}
 _HEAD = 1 << 18  # how far into a file its kind must show
 _ROOT = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(?P<prefix>[A-Za-z_][\w.-]{0,40}:)?"
@@ -30,7 +41,7 @@ _ROOT = re.compile(
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.I)
 _ROBOTS = re.compile(rb"(?:^|\r)[ \t]*(?:user-agent|disallow|sitemap)[ \t]*:", re.I | re.M)
 _LISTED = re.compile(rb"^[ \t]*https?://", re.I | re.M)
-_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S")
 
 
 class Document:
@@ -44,7 +55,7 @@ class Document:
         self.origin, self.faults = origin, faults
         self.kind: Kind = "unknown"
         self.size = 0  # unpacked
-        self.raw = b""  # kept for a robots.txt and a web page
+        self.raw = b""  # kept of a robots.txt and a web page
         self.named: list[tuple[str, int]] = []  # the sitemaps that it names, each with its line
         self._parts: Iterable[Part] = ()
 
@@ -82,7 +93,7 @@ class Document:
         return batch.take([row for row, loc in enumerate(batch.loc) if loc])
 
     def _located(self, parts: Iterable[Part]) -> Iterator[Part]:
-        part = None
+        part, faults, of_others = None, self.faults, 0
         for part in filter(attrgetter("batch"), parts):
             locs = part.locs = [loc.strip() if loc else "" for loc in part.batch.loc]
             # All that sorts between two absolute URLs of one scheme is one too.
@@ -90,7 +101,15 @@ class Document:
                 part.locs = [self._absolute(loc, part, row) for row, loc in enumerate(locs)]
             if part.lists_sitemaps:
                 self.named += filter(all, zip(part.locs, part.batch.line, strict=True))
+            before = faults.total
             yield part
+            of_others += faults.total - before
+            if faults.total - of_others > MAX_FAULTS:
+                faults.give_up(f"over {MAX_FAULTS:,} faults")
+                return
+            if len(self.named) > MAX_CHILDREN:
+                faults.give_up(f"over {MAX_CHILDREN:,} sitemaps")
+                return
         if part is None and not self.faults.lost:
             self.faults.add("empty-sitemap", "The file has no entry.")
 
@@ -117,28 +136,28 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
     document.size = len(raw)
     if _is_robots(raw, origin):
         return _robots(document, raw)
-    if not raw.startswith((b"\x1f\x8b", b"PK\x03\x04", b"%PDF")):
-        raw = to_utf8(raw, faults)
+    if other := next(filter(raw.startswith, _OTHER_FORMATS), None):
+        faults.add("not-a-sitemap", _OTHER_FORMATS[other], lost=True)
+        return document
+    raw = to_utf8(raw, faults)
     root = _find_root(raw)
     if root and root["name"]:
         raw = mend_text(raw, faults)
         root = _find_root(raw) or root
+        raw = drop_script_messages(raw, root.end(), faults)
         document.kind = "urlset" if root["name"].lower() == b"urlset" else "index"
         document._parts = document._located(Scanner(raw, root, origin, faults).parts())
         if document.kind == "index":
             document._parts = list(document._parts)
     elif root:
-        _feed(document, raw.decode(errors="replace"))
+        _feed(document, raw)
     elif _HTML.search(raw, 0, 2_000):
-        document.kind, document.raw = "html", raw
+        document.kind, document.raw = "html", raw[: 4 * _HEAD]
         faults.add("not-a-sitemap", "This is a web page, not a sitemap.", lost=True)
     elif _LISTED.search(raw, 0, _HEAD) and not raw[:200].lstrip().startswith(b"<"):
         document.kind, document._parts = "text", document._located(_text(raw, origin, faults))
-    elif raw.strip():
-        message = f"This is not a sitemap. It starts with {quoted(raw[:200].strip(), 40)}."
-        if raw.startswith((b"<\0", b"\0<")):
-            message = "The file is UTF-16 with no byte-order mark. Save it as UTF-8."
-        faults.add("not-a-sitemap", message, lost=True)
+    elif start := raw[:_HEAD].strip():
+        faults.add("not-a-sitemap", _what_else(start), lost=True)
     else:
         document.kind = "empty"
         faults.add("not-a-sitemap", "The file is empty, so it is not a sitemap.", lost=True)
@@ -160,9 +179,20 @@ def _find_root(raw: bytes) -> re.Match[bytes] | None:
     return next((m for m in _ROOT.finditer(raw, 0, _HEAD) if m["name"] or m["feed"]), None)
 
 
+def _what_else(start: bytes) -> str:
+    if b"&lt;urlset" in start or b"&lt;sitemapindex" in start:
+        return "The XML was escaped as if it were text: each < is written as &lt;."
+    start = re.sub(rb"^<\?xml[^<>]*>\s*", b"", start)
+    if not start:
+        return "Nothing follows the XML declaration."
+    if start.startswith((b"<url>", b"<sitemap>")):
+        return "The entries have no <urlset> or <sitemapindex> around them."
+    return f"This is not a sitemap. It starts with {quoted(start, 60)}."
+
+
 def _is_robots(raw: bytes, origin: str) -> bool:
     head = raw[:_HEAD].removeprefix(b"\xef\xbb\xbf")
-    if re.search(r"(?:^|[/\\])robots\.txt$", origin):
+    if re.search(r"(?i)(?:^|[/\\])robots[^/\\]*\.txt$", origin):
         return True
     return bool(_ROBOTS.search(head)) and not _find_root(head) and not _HTML.match(head.lstrip())
 
@@ -176,13 +206,17 @@ def _robots(document: Document, raw: bytes) -> Document:
     return document
 
 
-def _feed(document: Document, text: str) -> None:
+def _feed(document: Document, raw: bytes) -> None:
     from sitemill.formats.feed import parse_feed
 
+    if past := next(islice(re.finditer(b"<", raw), MAX_FEED_TAGS, None), None):
+        document.faults.give_up(f"over {MAX_FEED_TAGS:,} tags, too many for a feed")
+        raw = raw[: past.start()]
+    text = raw.decode(errors="replace")
     feed = parse_feed(text, document.origin if "://" in document.origin else None)
     document.kind = "atom" if feed.kind == "atom" else "rss"
     document._parts = document._located([Part(replace(feed.batch, origin=document.origin))])
-    if feed.cut_short:
+    if feed.cut_short and not document.faults.gave_up:
         document.faults.add("cut-short", "The feed is cut short.", lost=True)
 
 

@@ -8,8 +8,11 @@ import re
 from collections.abc import Callable
 from functools import partial
 from html.entities import html5
+from io import BytesIO
 
-from sitemill.formats.sitemap_faults import Faults, LineCounter, quoted
+from sitemill.formats.sitemap_faults import MAX_FAULTS, Faults, LineCounter, quoted
+
+MAX_SECTIONS = 3_000_000  # CDATA, comments or references
 
 _SECTION = re.compile(rb"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z))", re.S)
 _SECTION_END = re.compile(rb"\]\]>")
@@ -23,6 +26,12 @@ _DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
 _INSTRUCTION = re.compile(rb"<\?(?!(?i:php|xml\b(?!-)))[A-Za-z][^<>]*\?>")
 _DOCTYPE = re.compile(rb"<!DOCTYPE[^\[>]*+(?:\[.*\]\s*)?>?", re.S | re.I)
 _SCRIPT_OUTPUT = re.compile(rb"\b(?:Warning|Notice|Deprecated|Fatal error)\b|<\?php")
+# As PHP prints it, with html_errors on or off.
+_SCRIPT_MESSAGE = re.compile(
+    rb"(?:<br />\s*<b>[A-Za-z ]{6,30}</b>: [^\n]{0,1000}? on line <b>\d+</b>(?:<br />\r?\n?)?"
+    rb"|(?<=>)\s{0,200}\n(?:Warning|Notice|Deprecated|Fatal error): [^\n<]{0,1000}? "
+    rb"in \S{1,300}\.\w+ on line \d+\r?\n)"
+)
 
 
 def mend_text(raw: bytes, faults: Faults) -> bytes:
@@ -64,14 +73,25 @@ def mend_text(raw: bytes, faults: Faults) -> bytes:
 
     # Looking for one byte is far quicker than running a pattern.
     if b"!" in raw:
-        raw = _replace(_SECTION, section, raw)
+        raw = _replace(_SECTION, section, raw, faults)
     if b"]" in raw:
-        raw = _replace(_SECTION_END, section_end, raw)
+        raw = _replace(_SECTION_END, section_end, raw, faults)
     if b"&" in raw:
-        raw = _replace(_REFERENCE, reference, raw)
+        raw = _replace(_REFERENCE, reference, raw, faults)
     if raw.translate(None, _HARMLESS):
-        raw = _replace(_CONTROL, control, raw)
+        raw = _replace(_CONTROL, control, raw, faults)
     return raw
+
+
+def drop_script_messages(raw: bytes, start: int, faults: Faults) -> bytes:
+    """Takes out what PHP printed into the XML after `start`, even in the middle of a URL."""
+
+    def message(match: re.Match[bytes], line: Callable[[], int]) -> bytes:
+        said = quoted(_words(match[0]), 200)
+        faults.add("script-message", f"A server script printed {said}.", line)
+        return _blank(match[0])
+
+    return _replace(_SCRIPT_MESSAGE, message, raw, faults, start) if b" on line " in raw else raw
 
 
 def mend_head(head: bytes, faults: Faults) -> bytes:
@@ -91,7 +111,7 @@ def mend_head(head: bytes, faults: Faults) -> bytes:
     declaration = _DECLARATION.search(before)
     if junk := _INSTRUCTION.sub(b"", _DECLARATION.sub(b"", before, 1)).strip():
         kind = "A server script's message" if _SCRIPT_OUTPUT.search(junk) else "Other text"
-        shown = quoted(b" ".join(re.sub(rb"<[^<>]*>", b"", junk).split()) or junk)
+        shown = quoted(_words(junk) or junk)
         line = LineCounter(head).at(max(head.find(junk[:8]), 0))
         faults.add("outside-xml", f"{kind} stands before the XML: {shown}.", line)
     elif declaration and declaration.start():
@@ -115,11 +135,11 @@ def find_end(
             faults.add("outside-xml", f"Other text stands after the XML: {quoted(junk)}.", line)
         if b"<%s>" % entry not in junk:
             return found.start(), closing
-    else:
+    elif not faults.gave_up:
         faults.add(
             "cut-short",
             f"The file is cut short: it ends before {closing.decode()}.",
-            raw.rstrip().count(b"\n") + 1,
+            raw.count(b"\n", 0, -1) + 1,
             lost=True,
         )
     last = max(start, raw.rfind(b"<%s>" % entry), raw.rfind(b"<%s " % entry))
@@ -133,9 +153,29 @@ def _replace(
     pattern: re.Pattern[bytes],
     mend: Callable[[re.Match[bytes], Callable[[], int]], bytes],
     raw: bytes,
+    faults: Faults,
+    start: int = 0,
 ) -> bytes:
-    lines = LineCounter(raw)
-    return pattern.sub(lambda match: mend(match, partial(lines.at, match.start())), raw)
+    """Like `pattern.sub`, but the result ends where a limit is passed."""
+    lines, out, at, view = LineCounter(raw), BytesIO(), 0, memoryview(raw)
+    for count, match in enumerate(pattern.finditer(raw, start)):
+        out.write(view[at : match.start()])
+        line, at = partial(lines.at, match.start()), match.end()
+        if faults.total > MAX_FAULTS:
+            faults.give_up(f"over {MAX_FAULTS:,} faults", line)
+            return out.getvalue()
+        if count == MAX_SECTIONS:
+            faults.give_up(f"over {count:,} comments, CDATA sections or references", line)
+            return out.getvalue()
+        out.write(mend(match, line))
+    if not at:
+        return raw
+    out.write(view[at:])
+    return out.getvalue()
+
+
+def _words(markup: bytes) -> bytes:
+    return b" ".join(re.sub(rb"<[^<>]*>", b"", markup).split())
 
 
 def _escape(text: bytes) -> bytes:

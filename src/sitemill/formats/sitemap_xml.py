@@ -16,14 +16,16 @@ from xml.parsers.expat import ErrorString
 from msgspec import Struct
 
 from sitemill.formats.sitemap_faults import Faults, LineCounter, Where, quoted
-from sitemill.formats.sitemap_names import Names
+from sitemill.formats.sitemap_names import Names, unknown_element
 from sitemill.formats.sitemap_repair import find_end, mend_head
 from sitemill.model.entry import Batch
 
 FIELDS = "loc", "lastmod", "changefreq", "priority"
+MAX_ENTRY = 4 * 2**20  # bytes; a thousand images with the longest URLs take half of that
 _WINDOW = 1 << 17
 _SPACE = r"[ \t\r\n]*+"
 _STRAY = re.compile(r"<((?:[\w.-]+:)?(?i:url|sitemap))[\s>]")
+_ANY_ENTRY = re.compile(rb"<(?:[\w.-]{1,40}:)?(?i:url|sitemap)[\s/>]")
 _UNREAD = re.compile(r"(?:^|>)\s*https?://|<(?i:url|loc|sitemap)\b")
 _LOC = re.compile(r"<(?i:loc)\b[^<>]*>([^<]+)</(?i:loc)")
 
@@ -89,6 +91,11 @@ def _pattern(tag: str) -> re.Pattern[str]:
     )
 
 
+def _cause(error: ParseError) -> str:
+    cause = ErrorString(error.code)
+    return "a stray < or a missing quote" if "invalid token" in cause else cause
+
+
 class Scanner:
     """Takes mended UTF-8, and the match of its root's start tag."""
 
@@ -108,16 +115,28 @@ class Scanner:
         self._between: list[tuple[int, str]] = []  # what is no entry, with its line
 
     def parts(self) -> Iterator[Part]:
-        opening, at = f"<{self._entry}>".encode(), self._start
+        at = self._start
         while at < self._end:
-            end = self._raw.find(opening, at + _WINDOW, self._end)
-            end = self._end if end < 0 else end
+            if (end := self._next_entry(at + _WINDOW)) is None:
+                last = self._raw.rfind(f"</{self._entry}>".encode(), at, at + MAX_ENTRY)
+                end = at if last < 0 else last + len(self._entry) + 3
+                excess = f"over {MAX_ENTRY >> 20} MB in one entry, or between two"
+                self._faults.give_up(excess, self._lines.at(end))
+                self._end, self._closing = end, b""
             text = self._raw[at:end].decode()
             if end == self._end:
                 text += self._closing.decode().removesuffix(f"</{self._root}>")
             yield self._split(text, self._entry, partial(self._lines.at, at))
+            yield from self._strays()
             at = end
-        yield from self._strays()
+
+    def _next_entry(self, start: int) -> int | None:
+        """Where the next entry starts, or the content ends. None if that is too far off."""
+        end = min(start + MAX_ENTRY, self._end)
+        if (at := self._raw.find(f"<{self._entry}>".encode(), start, start + _WINDOW)) < 0:
+            found = _ANY_ENTRY.search(self._raw, start, end)
+            at = found.start() if found else self._end
+        return min(at, self._end) if min(at, self._end) <= end else None
 
     def _split(self, text: str, tag: str, first: Callable[[], int]) -> Part:
         pieces = _pattern(tag).split(text)
@@ -160,7 +179,7 @@ class Scanner:
         try:
             element = self._names.parse(closed, where)[0]
         except ParseError as error:
-            message = f"This entry is not well-formed ({ErrorString(error.code)})"
+            message = f"This entry is not well-formed ({_cause(error)})"
             self._faults.add(
                 "malformed-xml", f"{message}; not all of it was read.", where, lost=True
             )
@@ -201,7 +220,7 @@ class Scanner:
         try:
             root = fromstring(head if head.endswith("/>") else f"{head}</{self._root}>")
         except ParseError as error:
-            message = f"The start of the file is not well-formed ({ErrorString(error.code)})."
+            message = f"The start of the file is not well-formed ({_cause(error)})."
             self._faults.add("malformed-xml", message, error.position[0])
             return
         for name in root.attrib:
@@ -221,12 +240,15 @@ class Scanner:
             if not names and re.fullmatch(r"\s*<\?[^<>]*>\s*", text):
                 continue
             if names and all(name.startswith("{") for name in names):
-                self._faults.add("unknown-extension", f"{quoted(names[0])} is unknown.", line)
+                self._faults.add("unknown-extension", unknown_element(names[0]), line)
                 continue
             left = text
             if stray := _STRAY.search(text):
                 yield self._split(text, stray[1], partial(int, first))
                 left = "".join(gap for _, gap in self._between)
                 self._between.clear()
-            message = f"{quoted(text.strip(), 60)} does not belong in <{self._root}>."
+            shown = quoted(text.strip(" \t\r\n"), 60)
+            message = f"{shown} does not belong in <{self._root}>."
+            if text.lstrip().startswith(f"</{self._root}"):
+                message = f"<{self._root}> ends here, but more entries follow."
             self._faults.add("unexpected-content", message, line, lost=bool(_UNREAD.search(left)))

@@ -1,4 +1,7 @@
-"""Listed pages joined with the evidence on them. All but `take_stock` are quick at any size."""
+"""Listed pages joined with the evidence on them.
+
+`take_stock` reads every listed page, and so may a selection that has few, but for "not-indexed".
+"""
 
 import heapq
 from collections.abc import Iterator

@@ -30,6 +30,11 @@ def locate(target: str) -> Path | str:
         return target
     if _HOST.match(target) and urls.normalize(f"https://{target}"):
         return f"https://{target}"
+    if "://" in target:
+        raise SettingsError(
+            f"{urls.redact(target)!r} is not a web address. Give the sitemap's public address, "
+            "which starts with https://, or the path of a file."
+        )
     raise SettingsError(
         f"There is no file or folder {urls.redact(target)!r}. "
         "Name a sitemap, a folder, or an address such as https://example.com."

@@ -13,15 +13,19 @@ from sitemill.formats.sitemap_packing import MAX_UNPACKED
 from sitemill.formats.sitemap_reader import Document, feed_links, parse
 from sitemill.model import urls
 from sitemill.model.context import Context
+from sitemill.model.settings import MAX_BYTES
+from sitemill.net.messages import Request, Response
 from sitemill.sources.sitemap_places import USUAL_NAMES, beside, in_folder, locate
 
 if TYPE_CHECKING:
     from sitemill.net.client import Client
-    from sitemill.net.messages import Response
 
 MAX_FILES = 100_000
 MAX_DEPTH = 10  # indexes within indexes
+MAX_DOWNLOAD = 2 * MAX_BYTES
 _HELD = 48 * 2**20  # bytes of children fetched ahead, judged by the largest so far
+_HELD_AT_MOST = 4 * MAX_BYTES  # and if they turn out larger
+_ROOT_TAGS = b"<urlset", b"<sitemapindex"
 
 
 class Visit(Struct):
@@ -75,7 +79,7 @@ class Tree(ExitStack):
             except OSError:
                 paths = [place]  # reading it gives the reason
             if not paths:
-                yield self._unreachable(str(place), "The folder holds no sitemap.")
+                yield _failed(str(place), "The folder holds no sitemap.")
             for path in paths:
                 if path.resolve() not in self._seen:
                     yield from self._descend(self._opened(path))
@@ -87,23 +91,26 @@ class Tree(ExitStack):
         if url == f"{urls.origin(url)}/":
             yield from self._discover(url)
             return
-        response = self._fetch([target])[0]
+        response = self._fetch(target)
         name = url.rpartition("/")[2].lower()
         may_be_site = "." not in name and "sitemap" not in name
         if not response.ok:
-            yield self._unreachable(url, f"It cannot be fetched: {response.problem}.")
+            yield _failed(url, f"It cannot be fetched: {_problem(response)}.")
         elif response.url not in self._seen:
             visit = self._fetched(response)
             if visit.document.kind == "html" and may_be_site:
                 yield from self._discover(url.partition("?")[0].rstrip("/") + "/", visit)
+            elif visit.document.kind == "html" and response.url != url:
+                message = f"It redirects to {response.url}, which is a web page, not a sitemap."
+                yield _failed(url, urls.redact(message), "not-a-sitemap")
             else:
                 yield from self._descend(visit)
 
     def _discover(self, base: str, home: Visit | None = None) -> Iterator[Visit]:
         """Asks robots.txt, then tries the usual names, then the home page's links."""
-        response = self._fetch([f"{urls.origin(base)}/robots.txt"])[0]
+        response = self._fetch(f"{urls.origin(base)}/robots.txt")
         if response.status == 0:
-            yield self._unreachable(base, f"It cannot be reached: {response.problem}.")
+            yield _failed(base, f"It cannot be reached: {response.problem}.")
             return
         if response.ok and (robots := self._fetched(response)).document.kind == "robots":
             robots.discovered = True
@@ -111,20 +118,23 @@ class Tree(ExitStack):
             if robots.document.named:
                 return
         elif response.status >= 500 or response.status == 429:
-            yield self._unreachable(response.url, f"It cannot be fetched: {response.problem}.")
+            yield _failed(response.url, f"It cannot be fetched: {response.problem}.")
 
         def candidates() -> Iterator[str]:
             for folder in dict.fromkeys([base, f"{urls.origin(base)}/"]):
                 yield from (folder + name for name in USUAL_NAMES)
-            page = home or self._fetched(self._fetch([base])[0])
+            page = home or self._fetched(self._fetch(base))
             yield from feed_links(page.document)[:5]
 
-        earlier = self._seen - {home.address if home else base}
+        earlier, refused = self._seen - {home.address if home else base}, None
         for url in candidates():
-            response = self._fetch([url])[0]
-            if response.status in (0, 429) or response.status >= 500:
-                yield self._unreachable(url, f"It cannot be fetched: {response.problem}.")
+            response = self._fetch(url)
+            problem = f"It cannot be fetched: {_problem(response)}."
+            if response.status in (0, 429) or response.status >= 500 or _has_sitemap(response):
+                yield _failed(url, problem)
                 return
+            if response.status in (401, 403):
+                refused = refused or _failed(url, problem)
             if response.url in earlier:
                 return
             visit = self._fetched(response) if response.ok else None
@@ -132,7 +142,7 @@ class Tree(ExitStack):
                 yield from self._descend(visit)
                 return
             self._seen.discard(response.url)
-        yield self._unreachable(
+        yield refused or _failed(
             base,
             "No sitemap was found in robots.txt, under the usual names or among the home page's "
             "links. Name its address, or make one with `sitemill build`.",
@@ -179,12 +189,12 @@ class Tree(ExitStack):
                     self._seen.add(url)
                     group[url] = line
             at += size
-            responses = self._fetch(list(group))[::-1]
+            ahead = self._fetch_ahead(list(group))
             for url, line in group.items():
-                response = responses.pop()
+                response = ahead.pop(url, None) or self._fetch(url)
                 largest = max(largest, len(response.body))
                 if not response.ok:
-                    message = f"{urls.redact(url)} cannot be fetched: {response.problem}."
+                    message = f"{urls.redact(url)} cannot be fetched: {_problem(response)}."
                     faults.add("child-failed", message, line, lost=True)
                 elif response.url == url or self._is_new(response.url, url, line, parent, faults):
                     yield self._fetched(response, parent)
@@ -201,19 +211,20 @@ class Tree(ExitStack):
             return key not in self._seen
         return False
 
-    def _fetch(self, addresses: list[str]) -> "list[Response]":
-        from sitemill.net.messages import Request
+    def _fetch(self, address: str) -> Response:
+        return self.client.fetch(Request(address, max_bytes=MAX_DOWNLOAD))
 
-        requests = [Request(address, max_bytes=MAX_UNPACKED) for address in addresses]
-        responses = {r.request.url: r for r in self.client.fetch_all(requests)}
-        return [responses[address] for address in addresses]
+    def _fetch_ahead(self, addresses: list[str]) -> dict[str, Response]:
+        """Leaves out the files that are larger than their share of memory."""
+        share = min(MAX_DOWNLOAD, _HELD_AT_MOST // max(len(addresses), 1))
+        responses = self.client.fetch_all(Request(url, max_bytes=share) for url in addresses)
+        return {r.request.url: r for r in responses if not r.truncated or share == MAX_DOWNLOAD}
 
-    def _fetched(self, response: "Response", parent: Visit | None = None) -> Visit:
+    def _fetched(self, response: Response, parent: Visit | None = None) -> Visit:
         self._seen.add(response.url)
         faults = Faults(self._kept)
         if response.truncated:
-            message = f"The file holds over {MAX_UNPACKED >> 20} MB. The rest was not read."
-            faults.add("too-large", message, lost=True)
+            faults.give_up(f"over {MAX_DOWNLOAD >> 20} MB to download")
         document = parse(response.body, urls.redact(response.url), faults)
         return Visit(
             document, response.url, parent=parent, asked=urls.normalize(response.request.url)
@@ -227,10 +238,23 @@ class Tree(ExitStack):
                 file = sys.stdin.buffer if piped else stack.enter_context(path.open("rb"))
                 raw = file.read(MAX_UNPACKED + 1)
         except OSError as error:
-            return self._unreachable(str(path), f"It cannot be read: {error.strerror}.")
+            return _failed(str(path), f"It cannot be read: {error.strerror}.")
         return Visit(parse(raw, str(path), Faults(self._kept)), address, path, parent)
 
-    def _unreachable(self, origin: str, message: str) -> Visit:
-        document = Document(urls.redact(origin), Faults())
-        document.faults.add("unreachable", message, lost=True)
-        return Visit(document)
+
+def _failed(origin: str, message: str, rule: str = "unreachable") -> Visit:
+    document = Document(urls.redact(origin), Faults())
+    document.faults.add(rule, message, lost=True)
+    return Visit(document)
+
+
+def _has_sitemap(failed: Response) -> bool:
+    """WordPress serves a whole sitemap with the status 404 when a query finds no posts."""
+    return not failed.ok and any(tag in failed.body[:2_000] for tag in _ROOT_TAGS)
+
+
+def _problem(response: Response) -> str:
+    if _has_sitemap(response):
+        return f"the sitemap is there, but comes with {response.problem}, so engines ignore it"
+    advice = {401: "give the login with --auth", 403: "a firewall may be keeping robots out"}
+    return "; ".join(filter(None, (response.problem, advice.get(response.status))))

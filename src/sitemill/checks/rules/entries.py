@@ -18,7 +18,8 @@ define(
     "invalid-url",
     "error",
     "The value is not an http or https address.",
-    "Write a full address, with a space as %20 and a percent sign as %25.",
+    "Write one full address, such as `https://example.com/page`, with a space as %20 and a "
+    "percent sign as %25.",
 )
 define(
     "url-length",
@@ -49,6 +50,12 @@ define(
     "warning",
     "An `&` was escaped twice, which makes another URL.",
     "Write `&amp;` in the file, not `&amp;amp;`.",
+)
+define(
+    "sitemap-as-page",
+    "warning",
+    "A sitemap is listed as if it were a page, so its own URLs are never read.",
+    "List sitemaps in a `<sitemapindex>`, each as a `<sitemap>`.",
 )
 define(
     "duplicate-url",
@@ -122,6 +129,12 @@ define(
     "warning",
     "A page cannot have changed in the future.",
     "Check the clock and the time zone, and leave out posts that are only scheduled.",
+)
+define(
+    "lastmod-zero",
+    "warning",
+    "The first day of 1970 is what software writes when it has no date.",
+    "Leave lastmod out where the date is not known.",
 )
 define(
     "lastmod-all-equal",

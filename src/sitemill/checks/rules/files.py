@@ -12,8 +12,8 @@ define(
     "not-a-sitemap",
     "error",
     "The file is a web page, is empty, or is something else.",
-    "Serve the XML at this address. A web page here is usually an error page, a login or a "
-    "firewall.",
+    "Put the sitemap's own XML here. A web page in its place is usually an error page, a login "
+    "or a firewall.",
 )
 define(
     "cut-short",
@@ -43,7 +43,7 @@ define(
 define(
     "too-large",
     "error",
-    "The file is over 52,428,800 bytes unpacked.",
+    "The file is over 52,428,800 bytes unpacked, or past another limit of the reader.",
     "Split it and list the parts in an index; `sitemill build FILE` does that.",
 )
 define(
@@ -64,6 +64,13 @@ define(
     "Something stands before the XML declaration or after the closing tag.",
     "Remove it. The usual causes are a blank line outside `<?php ?>` in a theme or plugin, "
     "PHP's display_errors, and a cache or host that adds to every page.",
+)
+define(
+    "script-message",
+    "error",
+    "The script that makes the sitemap printed an error message into it.",
+    "Update or mend the plugin or theme that the message names, and turn off PHP's "
+    "display_errors (in WordPress, WP_DEBUG_DISPLAY).",
 )
 define(
     "malformed-xml",
