@@ -67,6 +67,7 @@ def test_an_exclusion_that_matches_nothing_is_pointed_out():
     "setting",
     [
         {"exclude": "^/private"},
+        {"include": ""},
         {"rules": [{"regex": "(", "priority": 1}]},
         {"rules": [{"match": "*", "lastmod": "soon"}]},
         {"urls": [{"loc": "/a", "lastmod": "soon"}]},
@@ -179,6 +180,30 @@ def test_a_feed_that_is_down_is_not_taken_for_a_site(serve, outage):
     site.routes["/news/"] = outage
     assert not sitemill.build(site.url, f"{site.url}/news/").complete
     assert locs(without=site.url) == ["/", "/post"]
+
+
+def test_a_dropped_option_removes_only_what_is_still_ours():
+    sitemill.build([f"{SITE}/a"], html=True, text=True, also_as="sitemap_index.xml")
+    Path("sitemap.html").write_text("The owner's own page")
+    assert sitemill.build([f"{SITE}/a"]).deleted == ["sitemap.txt", "sitemap_index.xml"]
+
+
+def test_a_glob_does_not_feed_on_the_text_sitemap():
+    for path in "/old", "/new":
+        Path("urls.txt").write_text(SITE + path)
+        sitemill.build("*.txt", text=True)
+    assert locs(without=SITE) == ["/new"]
+
+
+def test_a_path_set_by_hand_goes_below_the_site_of_the_list():
+    sitemill.build([f"{SITE}/a"], urls=[{"loc": "/b", "priority": 1}])
+    assert locs(without=SITE) == ["/a", "/b"]
+
+
+def test_write_sitemap_does_not_list_the_name_of_a_list():
+    Path("urls.txt").write_text("/a")
+    with pytest.raises(sitemill.SettingsError, match="which `build` reads"):
+        sitemill.write_sitemap("urls.txt", base_url=SITE)
 
 
 def test_a_log_that_was_just_rotated_is_no_failure():

@@ -84,7 +84,7 @@ def _folder(output: str) -> str:
 def _listed(values: dict[str, Any]) -> dict[str, Any]:
     """Lets one value stand for a list of one."""
     for name in values.keys() & _LISTS:
-        items = values[name] if isinstance(values[name], list | tuple) else [values[name]]
+        items = values[name] if isinstance(values[name], list | tuple | set) else [values[name]]
         values[name] = [os.fspath(i) if isinstance(i, os.PathLike) else i for i in items]
     return values
 
@@ -142,13 +142,16 @@ def _explain(message: str) -> str:
     known = _type_at(re.findall(r"[a-z_]+", where))
     if unknown := re.search(r"unknown field `(.*)`", problem):
         names = [field.name for field in getattr(known, "fields", ())]
-        near = get_close_matches(unknown[1].lower(), names, 1, 0.5)
+        near = get_close_matches(unknown[1].lower(), names, 1)
         hint = f"Did you mean `{near[0]}`?" if near else "See docs/settings.md."
         if where and unknown[1] in Settings.__struct_fields__:
             hint = "Move it above the first [table] of the file."
         return f"Unknown setting `{unknown[1]}`{where and f' in {where}'}. {hint}"
-    if where in ("rules", "urls", "robots_groups"):
-        return f"Begin each of the `{where}` with a line [[{where}]], in double brackets."
+    if table := re.fullmatch(r"(rules|urls|robots_groups)(?:\[\d+\])?", where):
+        return (
+            f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}. "
+            f"Each is a table that begins with [[{table[1]}]], in double brackets."
+        )
     if where.endswith(".section"):
         return (
             f"The setting `{where}` names files. Use small letters, digits and dashes: blog-2025."

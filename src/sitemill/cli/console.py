@@ -65,8 +65,8 @@ def progress_bar() -> Iterator[Progress | None]:
         task = bar.add_task("Starting", total=None, count="")
 
         def advance(stage: str, done: int, total: int | None) -> None:
-            count = f"{done:,} of {total:,}" if total else f"{done:,}"
-            bar.update(task, description=stage.capitalize(), count=count)
-            bar.update(task, completed=done, total=(total or done) + 1)
+            count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
+            bar.tasks[0].total = total and total + 1  # a full bar would stop the clock
+            bar.update(task, description=stage.capitalize(), count=count, completed=done)
 
         yield advance

@@ -19,9 +19,9 @@ def glob(pattern: str, base_url: str | None = None, *, broad: bool = False) -> M
     A path counts from the root or from `base_url`. One that ends in a slash (other than "/" itself)
     also takes all that lies below it. A `broad` one does so with or without that slash.
     """
-    if pattern.startswith("^") or "\\" in pattern:
+    if not pattern.strip() or pattern.startswith("^") or "\\" in pattern:
         raise SettingsError(
-            f"The pattern {pattern} is not a glob such as /private/*. "
+            f"The pattern '{pattern}' is not a glob such as /private/*. "
             "A regular expression goes in a [[rules]] table, as `regex`."
         )
     pattern = pattern.strip().removeprefix("./")
@@ -33,7 +33,7 @@ def glob(pattern: str, base_url: str | None = None, *, broad: bool = False) -> M
         start = f"(?:{_root(base_url)}/|https?://)"
     is_home = pattern.endswith("/") and pattern.count("/") == 1 and (scheme or pattern == "/")
     end = ""
-    if broad and pattern and not is_home and not pattern.endswith("*"):
+    if broad and not is_home and not pattern.endswith("*"):
         pattern, end = pattern.removesuffix("/"), "(?:[/?].*)?"
     elif pattern.endswith("/") and not is_home:
         pattern += "*"

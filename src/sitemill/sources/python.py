@@ -45,6 +45,8 @@ def _items(source: object) -> Iterable[Any]:
         if all("/" in str(key) for key in source):  # {URL: date}
             return source.items()
         return [source]
+    if isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        raise SettingsError(f"{source} is a file, which `build` reads. {_WANTED}")
     if isinstance(source, str | Entry) or _is_django_sitemap(source):
         return [source]
     if hasattr(source, "columns") and hasattr(source, "to_dict"):

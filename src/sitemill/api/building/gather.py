@@ -13,9 +13,9 @@ from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import IncompleteError, SourceError
 from sitemill.model.tidy import tidy
-from sitemill.sources.recognize import Source
+from sitemill.sources.recognize import BY_HAND, Source
 
-_ORDER = {"site": 0, "folder": 1, "log": 3}  # those that can tell the base URL go first
+_LAST = 3
 
 
 class Gathered(msgspec.Struct):
@@ -32,9 +32,9 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     for source in sources:
         if source.is_guessed:  # a feed that is down is still a feed
             source.kind = known.get(source.name, source.kind)
-    for source in sorted(sources, key=lambda source: _ORDER.get(source.kind, 2)):
+    for source in sorted(sources, key=_turn):
         base_url = gathered.base_url
-        if source.kind == "log" and not base_url:
+        if _turn(source) == _LAST and not base_url:
             base_url = _base_of_claims(state, gathered)
         source_id = claims.source_id(state, source.name, source.kind)
         gathered.source_ids.append(source_id)
@@ -49,6 +49,12 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
             gathered.answered = True
     gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
     return gathered
+
+
+def _turn(source: Source) -> int:
+    """Those that can tell the base URL go first, and those that need it last."""
+    order = {"site": 0, "folder": 1, "log": _LAST}
+    return _LAST if source.name == BY_HAND else order.get(source.kind, 2)
 
 
 def with_base(context: Context, base_url: str | None) -> Context:

@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable
 
 import msgspec
+from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.building import takeover
 from sitemill.api.building.gather import Gathered, gather
+from sitemill.api.building.oversights import oversights
 from sitemill.api.building.robots_file import RobotsFile
 from sitemill.api.building.side_files import side_files
 from sitemill.api.building.sitemaps import stage_sitemaps
@@ -17,7 +19,7 @@ from sitemill.inventory.edits import edits
 from sitemill.inventory.hints import computed_hints
 from sitemill.inventory.judge import Decision, Judge, values_of
 from sitemill.inventory.state import State
-from sitemill.model import patterns, urls
+from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.notes import legible
 from sitemill.model.report import NotPublishedError, Report
@@ -26,7 +28,6 @@ from sitemill.sources.recognize import BY_HAND, Source
 
 MAX_LOSS = 0.2
 MIN_LOST = 5
-_TWIN = f"{ENTRY}.gz"  # MkDocs writes one
 
 
 def build_site(
@@ -37,6 +38,8 @@ def build_site(
     is_first = not history.has_published(state)
     if is_first and not files.stored_files(state):
         takeover.adopt_own_sitemap(state, publication.target)
+    written = {os.path.join(report.output, n) for n in (state.get("side_files") or "").split()}
+    sources = [s for s in sources if s.name not in written] or sources  # *.txt takes sitemap.txt
     gathered = gather(state, sources, context)
     try:
         if not gathered.answered or gathered.base_url is None:
@@ -86,9 +89,10 @@ def _decide_and_publish(
     _publish(state, update, publication, robots, base_url, context, report)
     if before:
         history.record_changes(state, update)
-    report.next_steps = robots.advice(report.sitemap) + _idle_exclusions(state, context)
-    if _TWIN in publication.stamps.keys() - publication.names - {*publication.deleted}:
-        report.next_steps.append(f"Something else wrote {_TWIN}, with URLs of its own. Delete it.")
+    report.next_steps = [
+        *robots.advice(report.sitemap),
+        *oversights(state, publication, report, context),
+    ]
     if urls.is_local(base_url):
         context.notes.warn(
             f"The sitemap lists {base_url}, which search engines cannot reach. "
@@ -96,15 +100,6 @@ def _decide_and_publish(
         )
     state.set("base_url", base_url)
     state.set("sitemap_url", address)
-
-
-def _idle_exclusions(state: State, context: Context) -> list[str]:
-    """A mistyped pattern would otherwise publish what it was meant to hide, unnoticed."""
-    names = [name for _, name in patterns.verdicts_of(context.settings) if name]
-    used = queries.exclusions_used(state) if names else set()
-    return [
-        f"No URL was left out by {name}. Is it spelt right?" for name in names if name not in used
-    ]
 
 
 def _judge(
@@ -151,24 +146,29 @@ def _publish(
     report: Report,
 ) -> None:
     address = report.sitemap.removesuffix(ENTRY)
-    former_sides = (state.get("side_files") or "").split()
+    former_sides = json.loads(state.get("side_digests") or "{}")
+
+    def is_own(name: str, data: bytes | None) -> bool:
+        return is_ours(name, data) or former_sides.get(name) == xxh3_64_hexdigest(data or b"")
 
     def keep_foreign(name: str, old: bytes) -> None:
-        if name.startswith("sitemap") and name not in former_sides and not is_ours(name, old):
+        if name.startswith("sitemap") and not is_own(name, old):
             takeover.keep_copy(state, context, name, old)
 
     publication.before_replacing = keep_foreign
     published = stage_sitemaps(state, update, publication, address, context)
-    sides = []
+    sides = {}
     for name, data in side_files(state, base_url, address, context):
         publication.add(name, data)
-        sides.append(name)
+        sides[name] = xxh3_64_hexdigest(data)
     robots.stage(report.sitemap)
     if key := key_file(state, context.settings):
         publication.add(*key)
-    publication.finish(outdated=former_sides)
+    unused = publication.stamps.keys() - publication.names
+    publication.finish(outdated=[n for n in unused if is_own(n, publication.target.read(n))])
     files.store_files(state, [f._replace(stamp=publication.stamps.get(f.name)) for f in published])
     state.set("side_files", " ".join(sides))
+    state.set("side_digests", json.dumps(sides))
     report.written = [
         "the IndexNow key file" if key and name == key[0] else name for name in publication.written
     ]
