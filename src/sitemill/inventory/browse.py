@@ -1,11 +1,13 @@
 """The dashboard's questions to the state. None takes longer as the site grows."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 
 from sitemill.inventory.state import State
 from sitemill.model.dashboard import Run, UrlRow
+from sitemill.model.observation import Observation
 from sitemill.model.report import Report
 
 TITLE = "(SELECT max(nullif(title, '')) FROM claim WHERE claim.loc = url.loc)"
@@ -43,6 +45,13 @@ def source_kinds(state: State) -> dict[str, str]:
 
 def urls_by_file(state: State) -> dict[str, int]:
     return dict(state.db.execute("SELECT name, urls FROM file ORDER BY length(name), name"))
+
+
+def just_crawled(state: State, limit: int) -> list[Observation]:
+    """The last visits in the journal of a crawl under way, the latest first."""
+    batches = state.db.execute("SELECT visits FROM journal ORDER BY id DESC LIMIT ?", (limit,))
+    decode = msgspec.msgpack.Decoder(list[Observation]).decode
+    return list(islice((seen for (batch,) in batches for seen in decode(batch)[::-1]), limit))
 
 
 def rows(state: State, ids: Sequence[int]) -> list[UrlRow]:

@@ -10,7 +10,7 @@ import os
 import sqlite3
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain, pairwise
 from pathlib import Path
@@ -18,7 +18,7 @@ from urllib.parse import unquote
 
 from sitemill.inventory import browse
 from sitemill.inventory.state import State
-from sitemill.model.dashboard import LEFT_OUT, Branch, Found, Order, Run, Search
+from sitemill.model.dashboard import LEFT_OUT, LISTED, Branch, Found, Order, Run, Search
 from sitemill.model.reason import Reason
 
 BLOCK = 1_000
@@ -27,8 +27,9 @@ PAGES_OF_A_FOLDER = 12  # that the tree can name
 
 _ORDERS: dict[Order, str] = {"url": "rowid", "lastmod": "lastmod", "priority": "priority"}
 _PATH = "iif(instr(loc, :base) = 1, substr(loc, length(:base)), loc)"
-# A line is \1 path, space, title, \2, and for a URL left out \3 and a letter for the reason.
+# A line is \1 path, space, title, and then \2 if it is listed, or else \3 and a reason's letter.
 _MARKS = {reason.value: f"\3{chr(0x100 + n)}" for n, reason in enumerate(Reason)}
+_MARKS |= {LISTED: "\2", LEFT_OUT: "\3"}
 _SCHEMA = """
     PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE TABLE block (ordering, number, ids, lines, UNIQUE (ordering, number));
@@ -39,13 +40,6 @@ _SCHEMA = """
 def current(path: Path, run: Run) -> Path:
     """Where the catalog of this run of the state at `path` belongs."""
     return Path(f"{path}-catalog-{run.id}-{''.join(filter(str.isdigit, run.at))}")
-
-
-def latest(path: Path) -> Path | None:
-    """The newest finished catalog, which may lag behind the state."""
-    return max(
-        _catalogs(path, "*[0-9]"), key=lambda file: int(file.name.split("-")[-2]), default=None
-    )
 
 
 def make(state: State) -> None:
@@ -78,16 +72,16 @@ def make(state: State) -> None:
             old.unlink()
 
 
-def find(
-    state: State, file: Path, search: Search, limit: int, is_late: Callable[[], bool]
-) -> Found:
-    """Up to `limit` matches. The search stops early, and says where, once it `is_late`."""
+def find(state: State, search: Search, limit: int, is_late: Callable[[], bool]) -> Found | None:
+    """Up to `limit` matches, if there is a catalog. Once it `is_late` it says where it stopped."""
+    if (catalog := _open_latest(state.path)) is None:
+        return None
     backward = search.before is not None
     start = search.before if backward else search.after
     places: list[int] = []
     ids: list[int] = []
     stop, cut_short = None, False
-    with closing(_read(file)) as catalog:
+    with closing(catalog):
         for place, number in _matches(
             catalog, search, start, falling=search.descending != backward
         ):
@@ -107,9 +101,11 @@ def find(
     return Found(browse.rows(state, ids), back, stop, cut_short)
 
 
-def tree(file: Path, folder: str, widths: tuple[int, ...]) -> Branch | None:
+def tree(state_path: Path, folder: str, widths: tuple[int, ...]) -> Branch | None:
     """A folder and its largest branches: `widths` says how many at each level."""
-    with closing(_read(file)) as catalog:
+    if (catalog := _open_latest(state_path)) is None:
+        return None
+    with closing(catalog):
 
         def grow(path: str, urls: int, widths: tuple[int, ...]) -> Branch:
             query = (
@@ -129,9 +125,8 @@ def _matches(
     """The place and id of each match beyond `start`, and after each block its last place alone."""
     words = [_plain(word) for word in search.words.split()]
     words += [f"\1{_plain(search.folder)}"] if search.folder else []
-    if search.status:
-        words.append(_MARKS.get(search.status) or ("\3" if search.status == LEFT_OUT else "\2\n"))
-    needles = [word.encode() for word in words]
+    words.append(_MARKS.get(search.status, ""))
+    needles = [word.encode() for word in dict.fromkeys(words) if word]
     origin = start if start is not None else 1 << 60 if falling else -1
     blocks = catalog.execute(
         f"""SELECT number, ids, lines FROM block WHERE ordering = ?
@@ -141,10 +136,11 @@ def _matches(
     for number, packed, text in blocks:
         first, ids = number * BLOCK, array("q", packed)
         if all(needle in text for needle in needles):
-            lines = list(enumerate(text.splitlines(keepends=True), first))
-            for needle in sorted(needles, key=text.count):
-                lines = [line for line in lines if needle in line[1]]
-            for place, _ in reversed(lines) if falling else lines:
+            lines = text.split(b"\n")
+            hits: Sequence[int] = range(len(ids))
+            for needle in needles:
+                hits = [hit for hit in hits if needle in lines[hit]]
+            for place in (first + hit for hit in (hits[::-1] if falling else hits)):
                 if place < origin if falling else place > origin:
                     yield place, ids[place - first]
         yield first if falling else first + len(ids) - 1, None
@@ -156,7 +152,7 @@ def _blocks(db: sqlite3.Connection) -> Iterator[tuple[str, int, bytes, bytes]]:
         number = 0
         while block := rows.fetchmany(BLOCK):
             lines = "".join(
-                f"\1{_plain(f'{path} {title}' if title else path)}\2{_MARKS.get(reason, '')}\n"
+                f"\1{_plain(f'{path} {title}' if title else path)}{_MARKS[reason or LISTED]}\n"
                 for _, path, title, reason in block
             )
             yield order, number, array("q", [row[0] for row in block]).tobytes(), lines.encode()
@@ -202,8 +198,13 @@ def _folder_of(path: str) -> str:
     return "/".join(parts) + "/" if parts else ""
 
 
-def _read(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1&mode=ro", uri=True)
+def _open_latest(path: Path) -> sqlite3.Connection | None:
+    """The newest finished catalog, which may lag behind the state."""
+    for _ in range(2):  # a newer one may replace it at this moment
+        for file in sorted(_catalogs(path, "*[0-9]"), key=lambda f: -int(f.name.split("-")[-2])):
+            with suppress(sqlite3.OperationalError):
+                return sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1&mode=ro", uri=True)
+    return None
 
 
 def _catalogs(path: Path, pattern: str) -> Iterator[Path]:

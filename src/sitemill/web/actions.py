@@ -16,7 +16,7 @@ from sitemill.web.visit import Visit
 
 def add(visit: Visit) -> Response:
     try:
-        site = sites.add_site(visit["address"], visit["exclude"].split())
+        site = sites.add_site(visit["address"], visit["public"], visit.lines("exclude"))
         visit.workshop.start(site, "build")
     except SitemillError as error:
         return views.home(visit, str(error))
@@ -75,8 +75,10 @@ def coverage(visit: Visit) -> Response:
 
 
 def submit(visit: Visit) -> Response:
+    dry_run, everything = bool(visit["preview"]), bool(visit["everything"])
+    engine = visit["engine"]
     visit.workshop.start(
-        visit.site, "submit", engine=visit["engine"], dry_run=bool(visit["preview"])
+        visit.site, "submit", engine=engine, dry_run=dry_run, everything=everything
     )
     return visit.go("publish")
 
@@ -84,12 +86,14 @@ def submit(visit: Visit) -> Response:
 def schedule(visit: Visit) -> Response:
     hours, now = visit.number("hours") or 0, datetime.now(UTC)
     sites.set_schedule(visit.site, hours, submit=bool(visit["submit"]), now=now)
-    return visit.go("settings", saved=1)
+    return visit.go("settings", saved="schedule")
+
+
+def scope(visit: Visit) -> Response:
+    sites.set_scope(visit.site, visit["public"], visit.lines("exclude"))
+    return visit.go("settings", saved="scope")
 
 
 def remove(visit: Visit) -> Response:
-    if visit.was_busy:
-        raise SitemillError("A job is still running here. Wait for it, or cancel it.")
-    sites.remove_site(visit.site)
-    visit.workshop.jobs.pop(visit.site.id, None)
+    visit.workshop.remove(visit.site)
     return visit.go("/")

@@ -45,6 +45,7 @@ ACTIONS: dict[str, View] = {
     "/sites/{site}/check": tools.check_output,
     "/sites/{site}/publish": actions.submit,
     "/sites/{site}/settings": actions.schedule,
+    "/sites/{site}/scope": actions.scope,
     "/sites/{site}/remove": actions.remove,
 }
 

@@ -43,7 +43,7 @@ def tester(visit: Visit, error: str | None = None) -> Response:
 
 
 def test(visit: Visit) -> Response:
-    draft, lines = visit["draft"], visit["urls"].split()
+    draft, lines = visit["draft"], visit.lines("urls")
     scratch = TemporaryDirectory(prefix="sitemill-")
     try:
         if not 0 < len(lines) <= MAX_TARGETS:

@@ -22,7 +22,18 @@ def home(visit: Visit, error: str | None = None) -> Response:
 
 def progress(visit: Visit) -> Response:
     job = visit.workshop.jobs.get(visit["slot"])
-    return JSONResponse(wording.status(job) if job else {"running": False})
+    if job is None or not job.running:
+        return JSONResponse({"running": False})
+    site = job.task == "build" and job.stage == "crawling" and visit.workshop.site(visit["slot"])
+    latest = (
+        [
+            f"{seen.status or '---'}  {wording.readable(seen.loc, site.address)[:200]}"
+            for seen in pages.just_crawled(site)
+        ]
+        if site
+        else []
+    )
+    return JSONResponse(wording.status(job) | {"latest": "\n".join(latest)})
 
 
 def overview(visit: Visit) -> Response:

@@ -21,8 +21,6 @@ def templates() -> Environment:
         loader=PackageLoader("sitemill.web"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
         auto_reload=False,
     )
     environment.filters |= wording.FILTERS
@@ -49,6 +47,9 @@ class Visit:
         """A value from the path, the form or the query; empty if there is none."""
         places = self.request.path_params, self.form, self.request.query_params
         return next((value for place in places if isinstance(value := place.get(name), str)), "")
+
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self[name].splitlines() if line.strip()]
 
     def number(self, name: str) -> int | None:
         text = self[name]

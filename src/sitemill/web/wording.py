@@ -56,12 +56,13 @@ def sentence(text: str) -> str:
 
 
 def meaning(reason: str) -> str:
-    return sentence(Reason(reason).text)
+    return Reason(reason).text
 
 
 def prose(message: str) -> Markup:
-    """A message of the library, with its `commands` set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    """A message of the library, with its `commands` and --options set as code."""
+    code = r"`([^`]+)`|(?<= )(--[a-z][a-z-]+)"
+    return Markup(re.sub(code, r"<code>\1\2</code>", str(escape(message))))
 
 
 def status(job: Job) -> dict[str, Any]:

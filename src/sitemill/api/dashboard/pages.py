@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from sitemill.api.coverage import explained
 from sitemill.api.dashboard.sites import Site, locate
 from sitemill.api.why import Explanation, explain
-from sitemill.inventory import audit, browse, catalog, coverage, desk
+from sitemill.inventory import audit, browse, catalog, coverage, desk, queries
 from sitemill.inventory.state import State, open_state
 from sitemill.model.audit import AuditedPage, AuditSummary, LinkIn
 from sitemill.model.coverage import Coverage, PageCoverage
 from sitemill.model.dashboard import Branch, Edit, Found, Run, Search
 from sitemill.model.finding import Finding
+from sitemill.model.observation import Observation
 from sitemill.model.report import LeftOut, Report
 
 ROWS = 50
-SEARCH_SECONDS = 0.2
+SEARCH_SECONDS = 0.17
 SMALL = 5_000  # URLs that are catalogued while the visitor waits
 
 
@@ -42,7 +43,7 @@ class PageView(Struct):
 def overview(site: Site) -> Overview:
     with open_state(site.path) as state:
         return Overview(
-            browse.runs(state, 8),
+            browse.runs(state, 6),
             browse.listed_by_day(state),
             browse.report_of(state, site.last),
             _left_out(state, site),
@@ -72,16 +73,17 @@ def find_urls(site: Site, search: Search) -> tuple[Found | None, list[LeftOut]]:
     deadline = time.monotonic() + SEARCH_SECONDS
     search = replace(search, words=search.words.replace(site.address, "/"))
     with open_state(site.path) as state:
-        file = catalog.latest(site.path)
-        found = file and catalog.find(
-            state, file, search, ROWS, lambda: time.monotonic() > deadline
-        )
+        found = catalog.find(state, search, ROWS, lambda: time.monotonic() > deadline)
         return found, _left_out(state, site)
 
 
+def just_crawled(site: Site) -> list[Observation]:
+    with open_state(site.path) as state:
+        return browse.just_crawled(state, 8)
+
+
 def tree(site: Site, folder: str) -> Branch | None:
-    file = catalog.latest(site.path)
-    return file and catalog.tree(file, folder, (12, 3))
+    return catalog.tree(site.path, folder, (12, 4))
 
 
 def page_view(site: Site, url: str, links_from: int = 0) -> PageView:
@@ -118,4 +120,4 @@ def _edits(state: State, site: Site) -> dict[str, Edit]:
 
 def _left_out(state: State, site: Site) -> list[LeftOut]:
     report = browse.report_of(state, site.published)
-    return report.left_out if report else []
+    return report.left_out if report else queries.left_out(state)

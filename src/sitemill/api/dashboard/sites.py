@@ -12,7 +12,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.settings import load_settings
-from sitemill.api.states import state_path
+from sitemill.api.states import all_states, state_path
 from sitemill.inventory import audit, browse, desk
 from sitemill.inventory.state import State, lock_state, open_state
 from sitemill.model import urls
@@ -109,24 +109,45 @@ def web_address(text: str) -> str:
     return url
 
 
-def add_site(address: str, exclude: list[str]) -> Site:
+def add_site(address: str, base_url: str, exclude: list[str]) -> Site:
     """Gives a site a state and an output. Adding it again adds to its exclusions."""
-    url = web_address(address)
+    url, public = web_address(address), _public_address(base_url)
     name = re.sub(r"[^\w.-]+", "_", url.partition("//")[2].removeprefix("www.")).strip("_.")
     output = own_folder() / f"{name[:60]}-{xxh3_64_hexdigest(name.encode())[:4]}"
     try:
         own_folder().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SitemillError(f"Cannot make {own_folder()}: {error.strerror}.") from None
-    path = state_path(url, str(output)).absolute()
+    path = (
+        state_path(None, str(output)) if all_states(str(output)) else state_path(url, str(output))
+    )
     with lock_state(path) as state, state.transaction():
         settings = stored_settings(state)
         settings.sources, settings.output = [url], str(output)
         settings.exclude = list(dict.fromkeys([*settings.exclude, *exclude]))
-        state.set("settings", msgspec.json.encode(settings, enc_hook=str).decode())
+        settings.base_url = public or settings.base_url
+        _store(state, settings)
         state.set("output", str(output))
         state.set("folder", str(own_folder()))
-    return read_site(path)
+    return read_site(path.absolute())
+
+
+def set_scope(site: Site, base_url: str, exclude: list[str]) -> None:
+    """Changes what the next build of a site that was added in the dashboard lists."""
+    if not site.is_own:
+        raise SettingsError("This site's settings come from the command that builds it.")
+    with lock_state(site.path) as state:
+        settings = stored_settings(state)
+        settings.base_url, settings.exclude = _public_address(base_url), exclude
+        _store(state, settings)
+
+
+def _public_address(text: str) -> str | None:
+    return urls.as_base(web_address(text)) if text.strip() else None
+
+
+def _store(state: State, settings: Settings) -> None:
+    state.set("settings", msgspec.json.encode(settings, enc_hook=str).decode())
 
 
 def remove_site(site: Site) -> None:

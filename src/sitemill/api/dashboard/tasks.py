@@ -41,7 +41,9 @@ def build(progress: Progress, state: str, *, force: bool = False, then_submit: b
 def audit(progress: Progress, state: str) -> Any:
     site = read_site(Path(state))
     if site.output:
-        sitemill.audit(progress=progress, **_repeatable(site) | {"sources": None})
+        settings = _repeatable(site)
+        del settings["sources"]  # the state knows which of them has pages
+        sitemill.audit(progress=progress, **settings)
     else:
         sitemill.audit(site.address, progress=progress, state=site.path)
     return Remarks()
@@ -52,9 +54,9 @@ def coverage(progress: Progress, state: str, files: list[str]) -> Any:
     return Remarks(found.warnings, found.failures)
 
 
-def submit(progress: Progress, state: str, engine: str = "", *, dry_run: bool = False) -> Any:
+def submit(progress: Progress, state: str, engine: str = "", **how: bool) -> Any:
     engines = filter(None, [engine])
-    return sitemill.submit(*engines, dry_run=dry_run, progress=progress, **_for_engines(state))
+    return sitemill.submit(*engines, progress=progress, **_for_engines(state) | how)
 
 
 def index(progress: Progress, state: str) -> Any:

@@ -10,9 +10,18 @@ from typing import Any
 from sitemill.api.dashboard import pages
 from sitemill.api.dashboard.jobs import Job
 from sitemill.api.dashboard.recipe import recipe_of
-from sitemill.api.dashboard.sites import Site, deliver_edits, id_of, read_site, set_schedule
+from sitemill.api.dashboard.sites import (
+    Site,
+    deliver_edits,
+    id_of,
+    read_site,
+    remove_site,
+    set_schedule,
+)
 from sitemill.api.states import all_states
 from sitemill.model.errors import SitemillError
+
+_BUSY = "A job is still running here. Wait for it, or cancel it."
 
 
 class Workshop:
@@ -28,7 +37,7 @@ class Workshop:
 
     def site(self, site_id: str) -> Site | None:
         path = self._paths().get(site_id)
-        return path and read_site(path)
+        return read_site(path) if path else None
 
     def start(
         self,
@@ -56,7 +65,7 @@ class Workshop:
     def start_tool(self, slot: str, task: str, arguments: dict[str, Any], **how: Any) -> Job:
         with self._lock:
             if self.is_busy(slot):
-                raise SitemillError("A job is still running here. Wait for it, or cancel it.")
+                raise SitemillError(_BUSY)
             self.jobs[slot] = Job(task, arguments, **how)
             return self.jobs[slot]
 
@@ -65,14 +74,21 @@ class Workshop:
 
     def prepare(self, site: Site) -> Job | None:
         """The job that brings the site's table and tree up to date, if they need one."""
-        if pages.is_catalogued(site):
-            return None
         slot = f"{site.id}-index"
         with self._lock:
+            if pages.is_catalogued(site):
+                return None
             job = self.jobs.get(slot)
             if job and (job.running or (job.error and job.seconds < 60)):
                 return job
             return self.start_tool(slot, "index", {"state": str(site.path)})
+
+    def remove(self, site: Site) -> None:
+        if self.is_busy(site.id) or self.is_busy(f"{site.id}-index"):
+            raise SitemillError(_BUSY)
+        with self._lock:
+            remove_site(site)
+            self.jobs.pop(site.id, None)
 
     def tick(self, now: datetime) -> None:
         """Hands over edits that had to wait, and starts the builds that are due."""

@@ -19,7 +19,7 @@ async function follow(panel) {
     panel.textContent = "Done. Reload the page when you have finished typing.";
     return;
   }
-  for (const name of ["stage", "count", "clock"]) show(name, job[name]);
+  for (const name of ["stage", "count", "clock", "latest"]) show(name, job[name]);
   const bar = panel.querySelector("progress");
   if (job.share) bar?.setAttribute("value", job.share);
   else bar?.removeAttribute("value");
