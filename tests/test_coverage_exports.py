@@ -27,6 +27,12 @@ def statuses(*files, **options):
     return [page.status for page in result.pages]
 
 
+def test_an_unreadable_file_beside_an_export_is_passed_over():
+    write_folder("downloads", tables([B], CRAWLED))
+    Path("downloads/bank.csv").write_text('"' + "x" * 200_000, "utf-8")
+    assert statuses("downloads/Table.csv") == ["unknown", "not-indexed", "unknown"]
+
+
 def workbook(sheets):
     book = Workbook()
     for name, rows in sheets.items():
@@ -159,7 +165,9 @@ def test_wrong_files_are_named_and_the_rest_is_used(cli):
     problems = {
         "cut.zip": "damaged",
         "notes.txt": "neither",
-        "huge.zip": "50 MB",
+        "huge.zip": "10 MB",
+        write_zip("long.zip", {"Table.csv": [["a"]] * 500_001}): "500,000 cells",
+        write_zip("wide.zip", {"Table.csv": [["a"] * 999] + [["a"]] * 999}): "500,000 cells",
         write_zip("other.zip", tables(["http://other.localhost/b"])): "other.localhost",
         write_zip("shop.localhost-Https-2025-03-01.zip", tables([B], "No HTTPS")): "Https report",
     }

@@ -16,7 +16,7 @@ FEED = f"<rss><channel><item><link>{SITE}/a</link></item>"
 PAST_A_LIMIT = {
     "bare ampersands": ("repair.MAX_FAULTS", urlset("/a", "/b?" + "&" * 200)),
     "broken entries": ("reader.MAX_FAULTS", urlset("/a", *["<url>x"] * 200)),
-    "lines that are no URLs": ("reader.MAX_FAULTS", FIRST + "x\n" * 200),
+    "lines that are no URLs": ("reader.MAX_FAULTS", FIRST + "x\n" * 20_000 + FIRST),
     "comments": ("repair.MAX_SECTIONS", urlset("/a", "<!---->" * 200, "/b")),
     "a feed's tags": ("reader.MAX_FEED_TAGS", FEED + "<a>" * 200),
     "gzip streams": (

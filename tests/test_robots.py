@@ -174,6 +174,12 @@ def test_the_sitemap_line_goes_where_it_can_be_read(before):
     assert Robots.parse(after).sitemaps == [SITEMAP]
 
 
+def test_utf16_with_a_stray_byte_takes_the_sitemap_line_once():
+    after = add_sitemap("User-agent: *".encode("utf-16") + b"\n", SITEMAP)
+    assert Robots.parse(after).sitemaps == [SITEMAP]
+    assert add_sitemap(after, SITEMAP) == after
+
+
 @given(st.binary(max_size=60))
 def test_any_file_takes_the_sitemap_line(raw):
     after = add_sitemap(b"#" + raw, SITEMAP)

@@ -55,9 +55,8 @@ class Courier(Struct):
         if problems:
             result.outcome = "failed"
             parts += dict.fromkeys(problems)
-            parts += [f"Kept for the next `sitemill submit`: {_urls(result.waiting)}."] * bool(
-                outbox
-            )
+            if result.waiting:
+                parts.append(f"Kept for the next `sitemill submit`: {_urls(result.waiting)}.")
         elif not result.sent:
             result.outcome = "unchanged"
             parts.append("No URL has changed. (`sitemill submit --all` sends every listed one.)")
@@ -92,14 +91,14 @@ class Courier(Struct):
 
     def google(self) -> Delivery:
         if self.dry_run:
-            return self._planned("google", f"submit {self.sitemap} to Search Console")
+            return self._planned("google", "Search Console")
         settings = self.settings.google or Google()
         account = google_account.Account(self.client, settings, google_account.WRITE)
         return self._register("google", SearchConsole(account, settings), self.sitemap)
 
     def bing(self) -> Delivery:
         if self.dry_run:
-            return self._planned("bing", f"submit {self.sitemap} to Bing Webmaster Tools")
+            return self._planned("bing", "Bing Webmaster Tools")
         service = BingWebmaster(self.client, self.settings.bing or Bing())
         return self._register("bing", service, self.base)
 
@@ -133,7 +132,7 @@ class Courier(Struct):
         if not self._is_due(target):
             return Delivery(engine, "unchanged", f"Nothing has changed since {whom} was told.")
         if self.dry_run:
-            return self._planned(engine, f"tell {whom}")
+            return Delivery(engine, "planned", f"Would tell {whom}.")
         send()
         mark_told(self.state, target)
         return Delivery(engine, "sent", f"Told {whom}.")
@@ -141,10 +140,10 @@ class Courier(Struct):
     def _is_due(self, target: str) -> bool:
         return self.everything or not is_told(self.state, target)
 
-    def _planned(self, engine: str, action: str) -> Delivery:
-        if engine in ("google", "bing") and not self._is_due(engine):
+    def _planned(self, engine: str, service: str) -> Delivery:
+        if not self._is_due(engine):
             return Delivery(engine, "unchanged", "Nothing has changed since the last submission.")
-        return Delivery(engine, "planned", f"Would {action}.")
+        return Delivery(engine, "planned", f"Would submit {self.sitemap} to {service}.")
 
 
 def _urls(count: int) -> str:

@@ -5,15 +5,22 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from sitemill.formats.text import decode
 from sitemill.model.errors import SourceError, needs_extra
 
-MAX_BYTES = 50_000_000  # of all tables, unpacked; a real export stops at 1,000 rows
+MAX_BYTES = 10_000_000  # of all tables, unpacked; a real export stops at 1,000 rows
+MAX_CELLS = 500_000  # of one table
 _LARGEST_NEIGHBOUR = 1_000_000
 
 Sheet = list[list[str]]  # its rows, with no empty row or column
+
+
+class _TooManyCellsError(Exception):
+    pass
 
 
 def read_sheets(path: Path) -> tuple[list[Sheet], list[Sheet]]:
@@ -23,13 +30,21 @@ def read_sheets(path: Path) -> tuple[list[Sheet], list[Sheet]]:
             return [_from_csv(file) for file in _csv_files(path)], []
         if zipfile.is_zipfile(path) or path.suffix.lower() in (".zip", ".xlsx"):
             return _from_zip(path), []
-        own, others = _from_csv(path), _csv_files(path.parent)
-        small = [file for file in others if file.stat().st_size < _LARGEST_NEIGHBOUR]
-        return [own], [_from_csv(file) for file in small if not file.samefile(path)]
+        return [_from_csv(path)], list(_neighbours(path))
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except _TooManyCellsError:
+        raise SourceError(f"{path} has over {MAX_CELLS:,} cells, unlike any export.") from None
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, csv.Error):
         raise SourceError(f"{path} is damaged or has a password. Download it again.") from None
+
+
+def _neighbours(path: Path) -> Iterator[Sheet]:
+    """A folder of downloads also holds files that are none of our business."""
+    for file in _csv_files(path.parent):
+        with suppress(OSError, csv.Error, _TooManyCellsError):
+            if file.stat().st_size < _LARGEST_NEIGHBOUR and not file.samefile(path):
+                yield _from_csv(file)
 
 
 def _csv_files(folder: Path) -> list[Path]:
@@ -72,6 +87,8 @@ def _from_zip(path: Path) -> list[Sheet]:
 def _parse(raw: bytes) -> Sheet:
     """A spreadsheet may have saved it again, with another separator."""
     text = decode(raw)
+    if max(map(text.count, "\r\n")) > MAX_CELLS:
+        raise _TooManyCellsError
     readings = (
         list(csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True))
         for separator in "\t,;|"
@@ -83,4 +100,6 @@ def _parse(raw: bytes) -> Sheet:
 def _trimmed(rows: Sheet) -> Sheet:
     rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
     used = sorted({at for row in rows for at, cell in enumerate(row) if cell})
+    if len(rows) * len(used) > MAX_CELLS:
+        raise _TooManyCellsError
     return [[row[at] if at < len(row) else "" for at in used] for row in rows]

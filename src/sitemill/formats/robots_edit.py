@@ -28,7 +28,7 @@ def add_sitemap(raw: bytes, url: str) -> bytes:
     line = f"Sitemap: {url}{newline}"
     gap = newline if text.lstrip("\ufeff") and not text.endswith(("\n", "\r")) else ""
     appended = raw + (gap + line).encode(encoding)
-    if len(appended) <= MAX_BYTES:
+    if len(appended) <= MAX_BYTES and (encoding == "utf-8" or len(raw) % 2 == 0):
         return appended
     bom = "\ufeff".encode(encoding) if text.startswith("\ufeff") else b""
     return bom + line.encode(encoding) + raw[len(bom) :]  # the end would never be read

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from io import BytesIO, TextIOWrapper
 from itertools import islice
-from operator import attrgetter
 from typing import Literal
 from urllib.parse import urljoin
 
@@ -93,25 +92,30 @@ class Document:
         return batch.take([row for row, loc in enumerate(batch.loc) if loc])
 
     def _located(self, parts: Iterable[Part]) -> Iterator[Part]:
-        part, faults, of_others = None, self.faults, 0
-        for part in filter(attrgetter("batch"), parts):
-            locs = part.locs = [loc.strip() if loc else "" for loc in part.batch.loc]
-            # All that sorts between two absolute URLs of one scheme is one too.
-            if not min(locs)[:7] == max(locs)[:7] in ("https:/", "http://"):
-                part.locs = [self._absolute(loc, part, row) for row, loc in enumerate(locs)]
-            if part.lists_sitemaps:
-                self.named += filter(all, zip(part.locs, part.batch.line, strict=True))
-            before = faults.total
-            yield part
-            of_others += faults.total - before
+        faults, is_empty = self.faults, True
+        of_others = faults.total  # those that `check` adds meanwhile set no limit
+        for part in parts:
+            if part.batch:
+                self._locate(part)
+                is_empty, before = False, faults.total
+                yield part
+                of_others += faults.total - before
             if faults.total - of_others > MAX_FAULTS:
                 faults.give_up(f"over {MAX_FAULTS:,} faults")
                 return
             if len(self.named) > MAX_CHILDREN:
                 faults.give_up(f"over {MAX_CHILDREN:,} sitemaps")
                 return
-        if part is None and not self.faults.lost:
-            self.faults.add("empty-sitemap", "The file has no entry.")
+        if is_empty and not faults.lost:
+            faults.add("empty-sitemap", "The file has no entry.")
+
+    def _locate(self, part: Part) -> None:
+        locs = part.locs = [loc.strip() if loc else "" for loc in part.batch.loc]
+        # All that sorts between two absolute URLs of one scheme is one too.
+        if not min(locs)[:7] == max(locs)[:7] in ("https:/", "http://"):
+            part.locs = [self._absolute(loc, part, row) for row, loc in enumerate(locs)]
+        if part.lists_sitemaps:
+            self.named += filter(all, zip(part.locs, part.batch.line, strict=True))
 
     def _absolute(self, loc: str, part: Part, row: int) -> str:
         if _ABSOLUTE.match(loc):
@@ -158,7 +162,7 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
         document.kind, document._parts = "text", document._located(_text(raw, origin, faults))
     elif start := raw[:_HEAD].strip():
         faults.add("not-a-sitemap", _what_else(start), lost=True)
-    else:
+    elif not faults.gave_up:
         document.kind = "empty"
         faults.add("not-a-sitemap", "The file is empty, so it is not a sitemap.", lost=True)
     return document
@@ -182,6 +186,8 @@ def _find_root(raw: bytes) -> re.Match[bytes] | None:
 def _what_else(start: bytes) -> str:
     if b"&lt;urlset" in start or b"&lt;sitemapindex" in start:
         return "The XML was escaped as if it were text: each < is written as &lt;."
+    if b"\0" in start[:60]:
+        return "This is binary data, not a sitemap."
     start = re.sub(rb"^<\?xml[^<>]*>\s*", b"", start)
     if not start:
         return "Nothing follows the XML declaration."
