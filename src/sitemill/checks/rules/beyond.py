@@ -134,5 +134,5 @@ define(
     "warning",
     "With --live: a listed URL was not judged. robots.txt forbids it, it looks like an action, "
     "or the server limits the rate.",
-    "Look at it yourself, or try again with a lower --concurrency.",
+    "Look at it yourself. If the server limits the rate, try again with a lower --concurrency.",
 )
