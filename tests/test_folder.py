@@ -128,9 +128,20 @@ def test_links_lead_neither_out_nor_into_private_places_nor_in_a_ring():
 def test_untouched_files_are_not_opened_again(monkeypatch):
     build(pages("a.html", "b.html"))
     opened, read = [], folder.read_file
-    monkeypatch.setattr(folder, "read_file", lambda place: opened.append(place) or read(place))
+    monkeypatch.setattr(folder, "read_file", lambda *what: opened.append(what[0]) or read(*what))
     build({"b.html": page("Edited")}, on=2)
     assert [Path(place).name for place in opened] == ["b.html"]
+
+
+def test_a_file_written_anew_with_the_same_bytes_is_not_parsed_again(monkeypatch):
+    build(pages("a.html", "b.html"))
+    parsed, analyze = [], folder.Analyzer.analyze
+    monkeypatch.setattr(
+        folder.Analyzer, "analyze", lambda *what: parsed.append(what[2]) or analyze(*what)
+    )
+    build(pages("a.html") | {"b.html": page("Edited")}, on=2)
+    assert parsed == ["https://example.com/b.html"]
+    assert dates() == {"/a.html": None, "/b.html": day(2).isoformat()}
 
 
 def test_an_edit_is_seen_although_size_and_time_are_as_before():
@@ -144,7 +155,7 @@ def test_a_deleted_file_goes_and_an_unreadable_one_stays(monkeypatch):
     build(pages("a.html", "b.html", "c.html"))
     Path("site/c.html").unlink()
 
-    def refuse(place):
+    def refuse(place, size=None):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(folder, "read_file", refuse)

@@ -45,7 +45,7 @@ class Pages:
 
     def recall(self, locs: Iterable[str]) -> dict[str, Observation]:
         return {
-            loc: _observation(*row)
+            loc: _observation(loc, *row)
             for chunk in _chunks(locs)
             for loc, row in self._stored("found_on, depth, observation", chunk).items()
         }
@@ -56,7 +56,7 @@ class Pages:
         return (loc for (loc,) in self._db.execute(query, (self._source,)))
 
     def observations(self) -> Iterator[Observation]:
-        query = "SELECT found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
+        query = "SELECT loc, found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
         return (_observation(*row) for row in self._db.execute(query, (self._source,)))
 
     def settle(
@@ -89,7 +89,7 @@ class Pages:
         """Looks over the pass for what no single page can show."""
         dating, outage = Dating(context.now), Outage(self._db)
         known = 0 if context.force else self._listed()
-        for chunk in _chunks(one for one in seen if not one.unchanged):
+        for chunk in _chunks(one for one in seen if one.stamped or not one.unchanged):
             before = (
                 self._stored(f"{_IS_LISTED}, {_DATED}", [one.loc for one in chunk]) if known else {}
             )
@@ -155,7 +155,7 @@ class Pages:
             elif reason in _NO_ANSWER and loc in published:  # the state was lost
                 reason = detail = None
                 dated = Dated(lastmod=published[loc], dated_by=TAKEN_OVER)
-            look = seen.reason, seen.detail, seen.found_on, seen.depth, _encode(seen)
+            look = seen.reason, seen.detail, seen.found_on, seen.depth, _packed(seen)
             pages.append((page, source, loc, *look, canonical, expires, twins, *dated))
             shown = (facts and facts.title) or None, extras, dated.lastmod, dated.dated_by
             claims.append((source, loc, reason, detail, seen.found_on, *shown))
@@ -223,9 +223,14 @@ def _verdict(seen: Observation) -> tuple[Reason | None, str | None]:
     return Reason.PROTECTED if facts.protected else None, None
 
 
-def _observation(found_on: str, depth: int, packed: bytes) -> Observation:
+def _packed(seen: Observation) -> bytes:
+    """Less the long texts that have columns of their own."""
+    return _encode(replace(seen, loc="", found_on=""))
+
+
+def _observation(loc: str, found_on: str, depth: int, packed: bytes) -> Observation:
     seen = _decode(packed)
-    seen.found_on, seen.depth = found_on, depth
+    seen.loc, seen.found_on, seen.depth = loc, found_on, depth
     return seen
 
 

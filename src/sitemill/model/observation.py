@@ -10,7 +10,8 @@ from sitemill.model.entry import Extras
 from sitemill.model.reason import Reason
 
 
-class Facts(Struct, omit_defaults=True, gc=False):
+# Both are stored as arrays, without the fields' names. So a new field goes at the end.
+class Facts(Struct, array_like=True, omit_defaults=True, gc=False):
     """What a page says of itself. Its URLs are absolute and normalized."""
 
     title: str = ""
@@ -29,7 +30,7 @@ class Facts(Struct, omit_defaults=True, gc=False):
     detail: bytes = b""  # what only the audit needs, gathered on request
 
 
-class Observation(Struct, omit_defaults=True, gc=False):
+class Observation(Struct, array_like=True, omit_defaults=True, gc=False):
     """One URL in one pass. `reason` is what the source alone can tell against listing it."""
 
     loc: str  # the public address, also when a staging site was fetched
@@ -42,7 +43,7 @@ class Observation(Struct, omit_defaults=True, gc=False):
     facts: Facts | None = None
     links: bytes = b""  # followable links on this site: see `pack_links`
     nofollow: bytes = b""  # links on this site that are only ever nofollow, packed alike
-    etag: str = ""  # for a file, its size and mtime
+    etag: str = ""  # for a file, its size, times and hash
     last_modified: str = ""  # the header as sent, for the next conditional request
     committed: str | None = None  # W3C date from git
     stamped: str | None = None  # W3C date from Last-Modified, an mtime or a discovered sitemap

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sitemill.page.detail import Survey
 
 # Raise it with any change that gives an unedited page another fingerprint or other facts.
-VERSION = 1
+VERSION = 2
 
 _ENOUGH_WORDS = 100
 _FEW_WORDS = 60
@@ -81,18 +81,18 @@ class Analyzer:
         if self._ignored:
             document.remove(f":is({self._ignored}):not(html)")
         survey = self._survey(document, declared, url)
-        layout = Layout(document)
+        chosen = document.select(self.settings.content) if self.settings.content else []
+        layout = Layout(document, chosen)
         facts.modified = declared.modified(layout.container, is_forum=bool(layout.posts))
         lock = None if layout.posts else _lock(layout.container)
         story = extras.news(document, declared, url) if self.settings.news else None
-        chosen = document.select(self.settings.content) if self.settings.content else []
-        roots = layout.content(chosen)
+        roots = layout.content()
         if self._gathers:
             facts.extras = self._extras(document, roots, declared, story)
         if survey:
             facts.detail = survey.finish(roots)
         facts.fingerprint, facts.wording, text, has_media = digest(
-            declared.title, roots, urls.origin(url)
+            declared.title, roots, declared.prices(), urls.origin(url)
         )
         facts.words = len(text.split(None, _ENOUGH_WORDS))
         if facts.words < _FEW_WORDS:

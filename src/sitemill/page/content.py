@@ -2,90 +2,55 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
+from typing import cast
 
 from turbohtml import Document, Element, XPath
 
-# On a forum the posts alone count: all around them are post counts, likes and who is online.
-# Each selector is tried only on a page that has the class before it.
-_FORUM_POSTS = {
-    "postbody": ".postbody .content",  # phpBB, vBulletin 4
-    "js-post__content-text": ".js-post__content-text",  # vBulletin 5
-    "bbWrapper": ".message-body .bbWrapper",  # XenForo
-    "crawler-post": ".crawler-post .post",  # Discourse
-    "cooked": ".topic-body .cooked",
-    "post_body": ".post_body[id^=pid_]",  # MyBB
-    "inner": ".post > .inner[id^=msg_]",  # Simple Machines
-    "bbp-reply-content": ".bbp-reply-content",  # bbPress
-    "postmsg": ".postmsg",  # FluxBB
-    "ipsType_richText": "[data-role=commentContent]",  # Invision
-}
+from sitemill.page import furniture
 
-# Where the content is, the surest sign first.
-_CONTAINERS = (
-    "#mw-content-text",
-    "main:not([hidden])",
-    "[role=main]",
-    "#page-body, .p-body-main, #main-outlet, #dokuwiki__content",
-    ":is(#main-content, #maincontent, #MainContent):is(div, section, article, td)",
-    ":is(#content, #main):is(div, section, article, td)",
-    "body",
-    "html",
+# Where the content is, the surest sign first. Those with ids are tried where one is present.
+_CONTAINERS: tuple[tuple[list[str], str], ...] = (
+    (["mw-content-text"], ""),
+    ([], "main:not([hidden])"),
+    ([], "[role=main]"),
+    (["page-body", "main-outlet", "dokuwiki__content"], ""),
+    ([], "div.p-body-main"),
+    (["main-content", "maincontent", "MainContent"], ":is(div, section, article, td)"),
+    (["content", "main"], ":is(div, section, article, td)"),
+    ([], "body"),
+    ([], "html"),
 )
+_CONTAINER_IDS = frozenset(name for names, _ in _CONTAINERS for name in names)
 
-_NEVER_CONTENT = "script style nav button select textarea input dialog svg".split()
-_BY_TAG = (*_NEVER_CONTENT, "aside", "header", "footer", "form", "time")
-_LANDMARKS = """[role]:is([role=navigation], [role=complementary], [role=banner],
-    [role=contentinfo], [role=search], [role=dialog], [role=timer])"""
-# Comments below one of these are not content. Elsewhere they may be all that a page has.
-_ARTICLE_CLASSES = frozenset({"entry-content", "post-content", "post-body", "e-content"})
-_ARTICLE_BODY = ",".join(["[itemprop=articleBody]", *(f".{name}" for name in _ARTICLE_CLASSES)])
+_NEVER_CONTENT = "script style nav textarea input dialog svg".split()
+_BY_TAG = (*_NEVER_CONTENT, "aside", "header", "footer", "form", "button", "select", "time")
 _NOTE = re.compile("note|admonition|callout|warning|tip|caution|alert|topic|aside--")
-_PRICE = re.compile(r"[$€£¥₹]|\d[.,]\d\d\b")
-
-# A class or an id that names furniture. It must match whole, with its dashes and underscores
-# dropped: "has-sidebar" wraps the content, and "tag-ads" is on an article about advertising.
-_FURNITURE = re.compile(
-    r"""(?:wpblock|site|page|post|entry|article|blog|product|main|primary|secondary|top|bottom
-        |left|right|global|js|md|mw|bd|sphinx|theme(?:doc)?|user|thread|topic|forum|jp|sd)?
-    (?:sidebar|sidenav|nav(?:bar|igation|links?|header|footer)?|breadcrumbs?|pagination|pager
-        |prevnext|toc|masthead|colophon|copyright|printfooter|editsection|headerlink|skiplink
-        |signature|avatar|postprofile|userinfo|authorbio|authorbox
-        |share|sharing|sharedaddy|social|newsletter|cookie(?:consent|notice|law)?
-        |ads?|advert(?:isement)?s?|adsbygoogle|sponsored|upsells|crosssells
-        |(?:related|recent|latest|popular|random|trending|similar|recommended)
-            (?:posts?|articles?|products?|comments|threads|topics|stories)
-        |recentlyviewed|recommendations|tagcloud|widgetarea|calendarwrap|minicart
-        |views|hits|likes|visitors|(?:view|hit|visit|visitor|like|comment|share|download|read)s?
-            count(?:er)?|pageviews|online(?:list|users)|whosonline|statblock|countdown
-        |timeago|reltime|lastupdated?|lastmod(?:ified)?|sourcefile|respond
-        |comments?(?:area|list|link|title|form|respond|number|queryloop|template))
-    (?:s|wrap|wrapper|container|area|box|bar|block|section|links?|buttons?|icons|list|menu|widget
-        |banner|slot|left|right|primary|secondary|\d+)?
-    |related|counter|footer|(?:site|page)footer|siteheader|wpblock(?:post)?comments
-    |wpblock(?:calendar|archives|rss)|widget(?:recent\w+|calendar|archive|categories)""",
-    re.VERBOSE,
-)
-_MOST_NAMES = 200
-_NAME = re.compile(r"[A-Za-z][\w-]{1,40}", re.ASCII)
-_CLASSES, _IDS = XPath("descendant::*/@class"), XPath("descendant::*/@id")
-# An id that a generator made from a heading, as for a section on "Navigation", names content.
-_NOT_A_SECTION = ":not(h1, h2, h3, h4, h5, h6, dt, span, .section, section:not([class]))"
+_PRICE = re.compile(r"[$€£¥₹₽]|\d[.,]\d\d\b")
+_STOCK_LINE = 60  # characters
+_DIGITS = re.compile(r"\d+")
+_CLASSES, _IDS = XPath("descendant::*/@class"), XPath("//@id")
+_OWN_CONTENTS = ":is(p, .titlepage, :is(main, article) h1) + .toc"  # follows the page's text
+_BOX_IN_A_SECTION = ":is(section, .section, .sect1) > :has(> p.sidebar-title, > .titlepage)"
+_COMMENT_LINKS = "a:is([href$='#comments'], [href$='#respond'], [href$='#disqus_thread'])"
 
 
 class Layout:
-    """What a page's class names and ids tell of its parts."""
+    """What a page's class names and ids tell of its parts. `chosen` are the owner's own roots."""
 
-    def __init__(self, document: Document) -> None:
-        forum, furniture = _by_classes(frozenset(_CLASSES(document)))  # type: ignore[arg-type]
-        candidates = filter(None, map(document.select_one, _CONTAINERS))
+    def __init__(self, document: Document, chosen: list[Element]) -> None:
+        ids = cast("list[str]", _IDS(document))
+        candidates = map(document.select_one, _containers(_CONTAINER_IDS.intersection(ids)))
         # An empty one is only the target of a "skip to content" link.
-        self.container = next(each for each in candidates if len(each) or each.tag == "html")
-        self._furniture = furniture
-        self.posts = document.select(f"[id^=post_message_]{forum}")  # that id is vBulletin's
+        self.container = next(c for c in candidates if c and (len(c) or c.tag == "html"))
+        classes = cast("list[str]", _CLASSES(document if chosen else self.container))
+        self._selectors = furniture.selectors(classes, ids, is_body=self.container.tag == "body")
+        self.posts = document.select(self._selectors.posts) if self._selectors.posts else []
+        self._roots = chosen or self.posts or [self.container]
 
-    def content(self, chosen: list[Element]) -> list[Element]:
+    def content(self) -> list[Element]:
         """The parts that count, less navigation, sidebars, counters, comments and forms."""
-        roots = chosen or self.posts or [self.container]
+        roots = self._roots
         removed = [element for root in roots for element in self._strip(root)]
         if removed and all(map(_is_bare, roots)):  # the "latest posts" are all that this page is
             roots = roots + [element for element in removed if element.select_one("a")]
@@ -96,33 +61,28 @@ class Layout:
         return roots
 
     def _strip(self, root: Element) -> list[Element]:
-        ids: list[str] = _IDS(root)  # type: ignore[assignment]
-        named = [f"#{name}{_NOT_A_SECTION}" for name in filter(_is_furniture, ids)][:_MOST_NAMES]
-        if "comments" in ids and root.select_one(_ARTICLE_BODY):
-            named.append(f"#comments{_NOT_A_SECTION}")
-        if root.tag == "body":
-            named.append("#header, #menu, body > .header")
-        if "secondary" in ids:
-            named.append(f"#secondary{_NOT_A_SECTION}")
-        found = root.select(",".join([self._furniture, *named]))
-        return [element.extract() for element in found if not _wraps_content(element)]
+        for stock in root.select(self._selectors.stock) if self._selectors.stock else ():
+            line = " ".join(stock.text.split())
+            if len(line) < _STOCK_LINE and not _PRICE.search(line):
+                stock.text = _DIGITS.sub("", line)  # each sale changes it, but "sold out" counts
+        found = root.select(self._selectors.furniture) + root.select(_COMMENT_LINKS)
+        # Each change to the tree makes the next search index it anew, so all searches come first.
+        found = list(filterfalse(_is_misnamed, found))
+        return [element.extract() for element in found]
 
 
-@lru_cache(256)
-def _by_classes(attributes: frozenset[str]) -> tuple[str, str]:
-    """The selectors of forum posts and of furniture. Pages of one template share them."""
-    classes = set(" ".join(attributes).split())
-    forum = "".join(f",{posts}" for name, posts in _FORUM_POSTS.items() if name in classes)
-    names = sorted(filter(_is_furniture, classes))[:_MOST_NAMES]
-    if "comments" in classes and not _ARTICLE_CLASSES.isdisjoint(classes):
-        names.append("comments")
-    furniture = ",".join([_LANDMARKS, *(f".{name}" for name in names)])
-    return forum, furniture.replace(".signature", ":not(span).signature")  # as of a function
+@lru_cache(64)
+def _containers(ids: frozenset[str]) -> list[str]:
+    return [
+        ",".join(f"#{name}{selector}" for name in names) or selector
+        for names, selector in _CONTAINERS
+        if not names or ids.intersection(names)
+    ]
 
 
 def _is_bare(root: Element) -> bool:
     """Whether nothing but a heading is left."""
-    if root.select_one("p, img, td"):
+    if next(root.iter_elements(("p", "img", "td")), None):
         return False
     heading = root.select_one("h1, h2")
     return root.text.strip() == (heading.text.strip() if heading else "")
@@ -143,15 +103,16 @@ def _strip_by_tag(root: Element) -> None:
             element.extract()
 
 
-@lru_cache(20_000)
-def _is_furniture(name: str) -> bool:
-    bare = name.lower().replace("-", "").replace("_", "")
-    return bool(_NAME.fullmatch(name) and _FURNITURE.fullmatch(bare))
+def _is_misnamed(element: Element) -> bool:
+    if element.select_one("h1"):  # layouts are named for their sidebar, as in "page sidebar-left"
+        return bool(element.select_one(f"p ~ p, article, {furniture.ARTICLE_BODY}"))
+    return _is_part_of_the_text(element)
 
 
-def _wraps_content(element: Element) -> bool:
-    """Layouts are named for their sidebar, as in <div class="page sidebar-left">."""
-    return bool(element.select_one("h1") and element.select_one(f"p ~ p, article, {_ARTICLE_BODY}"))
+def _is_part_of_the_text(element: Element) -> bool:
+    if element.has_class("toc"):
+        return element.closest(_OWN_CONTENTS) is not None
+    return element.has_class("sidebar") and element.matches(_BOX_IN_A_SECTION)
 
 
 def _is_content(element: Element, root: Element) -> bool:
@@ -159,7 +120,10 @@ def _is_content(element: Element, root: Element) -> bool:
         text = "".join(element.stripped_strings)
         return len(text) > 600 or bool(_PRICE.search(text) or element.select_one("h1"))
     if element.tag == "aside":
-        return bool(_NOTE.search(element.attr("class") or ""))
+        is_note = _NOTE.search(element.attr("class") or "") or _is_part_of_the_text(element)
+        return bool(is_note or element.select_one("h1, [itemprop=price]"))
+    if element.tag in ("button", "select"):  # may hold a price, or the question of an accordion
+        return bool(_PRICE.search(element.text) or element.closest("h2, h3, h4, h5, dt"))
     if element.tag == "header":
         return root.tag != "body" or element.closest("article, section") is not None
     return element.closest("blockquote, figure") is not None

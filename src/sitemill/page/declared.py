@@ -39,6 +39,7 @@ class Declared:
         self.alternates: list[tuple[str, str]] = []  # language and address
         self.links: list[str] = []  # to other pages, from elements other than <a>
         self.has_scripts = False
+        has_data = False
         for element in list(document.iter_elements(_TAGS)):
             match element.tag:
                 case "meta":
@@ -46,7 +47,9 @@ class Declared:
                 case "link":
                     self._link(element)
                 case "script":
-                    self.has_scripts |= "json" not in (element.attr("type") or "")
+                    is_data = "json" in (element.attr("type") or "").lower()
+                    has_data |= is_data
+                    self.has_scripts |= not is_data
                 case "title" if not self.title and not element.closest("svg"):
                     self.title = " ".join(element.text.split())
                 case "base" if self.base is url and (href := element.attr("href")):
@@ -55,7 +58,7 @@ class Declared:
                     self.links.append(element.attr("href") or element.attr("src") or "")
                 case "template":
                     element.extract()
-        self.things = list(_things(document.json_ld()))
+        self.things = list(_things(document.json_ld())) if has_data else []
 
     def _meta(self, element: Element) -> None:
         name = element.attr("name") or element.attr("property") or element.attr("http-equiv")
@@ -81,8 +84,12 @@ class Declared:
 
     def canonical(self) -> str | None:
         """The canonical address, unless there are two that disagree."""
-        named = list(resolve_all(self.base, self.canonicals))
+        named = list(resolve_all(self.base, self.canonicals)) if self.canonicals else []
         return named[0] if len(named) == 1 else None
+
+    def prices(self) -> list[str]:
+        """Those of the page's products. Variants' prices often show only once one is picked."""
+        return sorted(price for thing in self.things for price in _prices(thing))
 
     def modified(self, root: Element, *, is_forum: bool) -> str | None:
         """The newest date that the page gives for itself, not for what it lists or quotes."""
@@ -137,3 +144,15 @@ def _things(value: Any) -> Iterator[dict[str, Any]]:
         yield value
         yield from _things(value.get("@graph"))
         yield from _things(value.get("mainEntity"))
+
+
+def _prices(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _prices(item)
+    elif isinstance(value, dict):
+        yield from (
+            str(value[name]) for name in ("price", "lowPrice", "highPrice") if name in value
+        )
+        for name in ("offers", "hasVariant", "priceSpecification"):
+            yield from _prices(value.get(name))

@@ -1,5 +1,6 @@
 """A page's links, resolved as a browser would."""
 
+import re
 from functools import lru_cache
 
 from turbohtml import Document, XPath
@@ -9,6 +10,7 @@ from sitemill.model import urls
 _HREFS = XPath("//a/@href")
 # Rails and its kin mark the links that change something with a method.
 _NOT_TO_FOLLOW = "a[rel*=nofollow i], a[data-method], a[data-turbo-method]"
+_FRAGMENT = re.compile("#[^\0]*")
 _REMEMBERED = 50_000
 
 
@@ -27,6 +29,8 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
 
 def resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
     """The distinct web addresses, in order, as keys."""
+    if "#" in (joined := "\0".join(hrefs)):  # a manual links to many places on a few pages
+        hrefs = list(dict.fromkeys(_FRAGMENT.sub("#", joined).split("\0")))
     return dict.fromkeys(filter(None, resolve_each(base, hrefs)))
 
 

@@ -4,17 +4,17 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
-from xxhash import xxh3_64
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from sitemill.formats.robots import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
-from sitemill.model.dates import w3c
 from sitemill.model.observation import Facts, Memory, Observation, pack_links
 from sitemill.model.patterns import exclusion
 from sitemill.model.reason import Reason
@@ -31,9 +31,9 @@ _SITE_INDEX = re.compile(r"sitemap(?:-\d+)?\.html")
 Look = tuple[File, Observation, bool]  # the last says whether the page is new to us
 
 
-def read_file(place: str | Path) -> bytes:
+def read_file(place: str | Path, size: int | None = None) -> bytes:
     with open(place, "rb", buffering=0) as file:
-        return file.read(min(os.fstat(file.fileno()).st_size, MAX_PAGE_BYTES))
+        return file.read(min(size or os.fstat(file.fileno()).st_size, MAX_PAGE_BYTES))
 
 
 def spellings(file: File) -> list[str]:
@@ -45,7 +45,7 @@ def spellings(file: File) -> list[str]:
 
 
 class Scan:
-    """One pass over a folder. Files that are untouched since the last are not opened."""
+    """One pass over a folder. Files whose bytes are as they were in the last are not parsed."""
 
     def __init__(
         self, folder: Path, base: str, robots: Robots, context: Context, *, detail: bool
@@ -147,24 +147,31 @@ def _read_all(analyzer: Analyzer, looks: list[Look]) -> list[Look]:
 def _read(analyzer: Analyzer, file: File, seen: Observation) -> None:
     status = os.stat(file.place)
     # The change time tells of an edit even where a tool has set the modification time back.
-    etag = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
-    if seen.etag == etag:
+    stamp = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+    last_stamp, _, last_hash = seen.etag.partition(" ")
+    if stamp == last_stamp:
         seen.unchanged = True
         return
-    seen.etag, seen.facts = etag, None
     if 0 < status.st_mtime < 2**33:
-        seen.stamped = w3c(int(status.st_mtime))
+        seen.stamped = datetime.fromtimestamp(int(status.st_mtime), UTC).isoformat()
     if not status.st_size or not stat.S_ISREG(status.st_mode):
-        seen.reason, seen.detail = Reason.NOT_A_PAGE, "an empty file"
-    elif file.path.lower().endswith(".pdf"):
+        seen.reason, seen.detail, seen.facts = Reason.NOT_A_PAGE, "an empty file", None
+        return
+    if file.path.lower().endswith(".pdf"):
+        seen.etag = stamp
         seen.facts = Facts(fingerprint=_hash_file(file.place), extractor=analyzer.extractor)
-    else:
-        seen.facts, *links = analyzer.analyze(read_file(file.place), seen.loc)
-        if analyzer.finds_links:
-            site = urls.origin(seen.loc) + "/"
-            seen.links, seen.nofollow = (
-                pack_links([link for link in some if link.startswith(site)]) for some in links
-            )
+        return
+    body = read_file(file.place, status.st_size)
+    seen.etag = f"{stamp} {xxh3_64_hexdigest(body)}"
+    if last_hash and seen.etag.endswith(last_hash):  # a generator writes every file anew
+        seen.unchanged = True
+        return
+    seen.facts, *links = analyzer.analyze(body, seen.loc)
+    if analyzer.finds_links:
+        site = urls.origin(seen.loc) + "/"
+        seen.links, seen.nofollow = (
+            pack_links([link for link in some if link.startswith(site)]) for some in links
+        )
 
 
 def _hash_file(place: str) -> int:

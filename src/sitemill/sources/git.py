@@ -13,6 +13,7 @@ from sitemill.model.dates import w3c
 from sitemill.model.notes import Notes
 
 _MOST_SWEEPS = 5  # commits to several pages at once that are looked through, for each page
+_AN_IMPORT = 20  # pages; a small site may well be written and committed at one go
 _PAGES = [f":(icase)*.{suffix}" for suffix in ("*htm", "*html", "pdf")]
 # Reading history needs no hook and no network, whatever the repository's own settings say.
 _GIT = ("git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "--no-optional-locks")
@@ -38,7 +39,7 @@ class History:
     def __exit__(self, *error: object) -> None:
         self._running.close()
         for date, pages in self._given.most_common(1):
-            if pages >= 5 and pages >= 0.9 * self._given.total():
+            if pages >= _AN_IMPORT and pages >= 0.9 * self._given.total():
                 self._notes.warn(
                     f"{pages:,} pages have one and the same date in git, {date[:10]}, as after an "
                     "import. From now on each date moves only when its page's content changes."

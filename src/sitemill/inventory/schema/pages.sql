@@ -18,6 +18,6 @@ CREATE TABLE page (
     canonical TEXT,    -- if it is another address
     expires TEXT,
     twin_key INTEGER,  -- the same for pages that have one path and one content
-    observation BLOB NOT NULL,  -- MessagePack of model.observation.Observation
+    observation BLOB NOT NULL,  -- MessagePack of model.observation.Observation, less loc and found_on
     UNIQUE (source, loc)
 );
