@@ -68,7 +68,7 @@ def test_a_commit_to_every_footer_dates_nothing():
 
 
 def test_one_date_for_all_is_remarked_on():
-    commit({f"{name}.html": page(name) for name in "abcde"}, JUNE)
+    commit({f"{name}.html": page(name) for name in "abcdefghijklmnopqrst"}, JUNE)
     assert any("same date in git" in warning for warning in build().warnings)
 
 

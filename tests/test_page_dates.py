@@ -137,3 +137,18 @@ def test_with_the_state_lost_the_published_dates_are_taken_over():
     shutil.rmtree(os.environ["SITEMILL_STATE_DIR"])
     build({"b.html": declaring(NEW, "B, edited")}, on=3)
     assert dates() == {"/a.html": day(2).isoformat(), "/b.html": NEW}
+
+
+def test_a_date_given_while_the_clock_ran_ahead_is_corrected():
+    build({"a.html": page("Old")})
+    build({"a.html": page("New")}, now=day(2).replace(year=2037))
+    build(on=3)
+    assert dates() == {"/a.html": day(3).isoformat()}
+
+
+def test_an_edit_waits_for_a_clock_that_is_set():
+    build({"a.html": page("Old")})
+    with pytest.raises(sitemill.SitemillError, match="clock says 1970"):
+        build({"a.html": page("New")}, now=day(2).replace(year=1970))
+    build(on=3)
+    assert dates() == {"/a.html": day(3).isoformat()}

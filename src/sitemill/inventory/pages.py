@@ -10,11 +10,12 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from sitemill.inventory.claims import encode_extras, insert_columns
-from sitemill.inventory.dating import TAKEN_OVER, Dated, Dating
+from sitemill.inventory.dating import SEEN, TAKEN_OVER, Dated, Dating
 from sitemill.inventory.duplicates import decide_canonicals, decide_twins, twin_key
 from sitemill.inventory.outage import Outage
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
+from sitemill.model.dates import w3c
 from sitemill.model.notes import Notes
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
@@ -76,6 +77,8 @@ class Pages:
             complete = complete and not outage.pages  # a maintenance page hides the links
             if complete and last_id:
                 self._forget_all_but(met)
+            if last_id:
+                self._mend_future_dates(w3c(context.now))
             self._decide_across_pages(context, complete=complete)
         if outage.pages:
             context.notes.fail(
@@ -175,6 +178,15 @@ class Pages:
             gone,
         )
         self._db.executemany("DELETE FROM page WHERE id = ?", gone)
+
+    def _mend_future_dates(self, now: str) -> None:
+        """Mends the dates of edits that were seen while the clock ran over a day ahead."""
+        for table in ("page", "claim"):
+            self._db.execute(
+                f"""UPDATE {table} SET lastmod = ?1 WHERE +source = ?2 AND dated_by = ?3
+                    AND julianday(lastmod) > julianday(?1) + 1""",
+                (now, self._source, SEEN),
+            )
 
     def _decide_across_pages(self, context: Context, *, complete: bool) -> None:
         """Decides anew what may change for a page that has not changed itself."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Any
+from unicodedata import normalize
 
 from turbohtml import Document, Element
 
@@ -51,7 +52,7 @@ class Declared:
                     has_data |= is_data
                     self.has_scripts |= not is_data
                 case "title" if not self.title and not element.closest("svg"):
-                    self.title = " ".join(element.text.split())
+                    self.title = normalize("NFC", " ".join(element.text.split()))
                 case "base" if self.base is url and (href := element.attr("href")):
                     self.base = urls.resolve(url, href) or url
                 case "area" | "frame":

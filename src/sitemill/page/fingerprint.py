@@ -62,8 +62,8 @@ def digest(title: str, roots: list[Element], prices: list[str], origin: str) -> 
             elif source := _source(element):
                 media.append(source)
         pieces += collapse_whitespace_node(root).stripped_strings
-    text = _steady_text(pieces, roots)
-    exact = normalize("NFC", f"{_own_title(title, text)} {text}").encode()
+    text = normalize("NFC", _steady_text(pieces, roots))
+    exact = f"{_own_title(title, text)} {text}".encode()
     loose = exact.translate(None, b"0123456789")
     if len(loose) < _SHORT:
         words = exact.translate(WORDS_ONLY).split()
