@@ -206,6 +206,46 @@ def test_write_sitemap_does_not_list_the_name_of_a_list():
         sitemill.write_sitemap("urls.txt", base_url=SITE)
 
 
+def test_what_a_feed_has_forgotten_outlives_a_lost_state():
+    for post in "old", "new":
+        item = f"<item><link>{SITE}/{post}</link></item>"
+        Path("feed.xml").write_text(f'<rss version="2.0"><channel>{item}</channel></rss>')
+        os.remove(sitemill.build("feed.xml").state)
+    assert locs(without=SITE) == ["/new", "/old"]
+
+
+def test_what_a_log_has_forgotten_is_fetched_again_after_a_lost_state(serve):
+    site = serve({f"/{name}": page(name) for name in ("", "old", "gone", "new")})
+    line = '::1 - - [01/Mar/2026:10:00:00 +0000] "GET /{} HTTP/1.1" 200 9 "-" "Googlebot/2.1"\n'
+    for names in ("old", "gone"), ("new",):
+        Path("access.log").write_text("".join(map(line.format, names)))
+        os.remove(sitemill.build("access.log", base_url=site.url).state)
+        site.routes.pop("/gone", None)
+    assert locs(without=site.url) == ["/new", "/old"]
+
+
+def test_each_hosts_build_is_found_by_the_common_output(cli):
+    both = ["https://a.example/1", "https://b.example/1"]
+    sitemill.build(both, per_host=True, output="maps")
+    assert all(sitemill.why(url, output="maps").listed for url in both)
+    assert "Choose one" in cli("diff").stderr
+    (warning,) = sitemill.build(both[:1], per_host=True, output="maps").warnings
+    assert "No source names b.example" in warning
+
+
+def test_labels_may_outnumber_the_cells():
+    Path("urls.csv").write_text("name,note,kind,priority\n/a,x,y\n/b,x,y\n")
+    assert sitemill.build("urls.csv", base_url=SITE).listed == 2
+
+
+def test_a_store_that_refuses_the_key_file_does_not_show_the_key(monkeypatch):
+    monkeypatch.setenv("SITEMILL_INDEXNOW_KEY", "0123-secret")
+    Path("out/0123-secret.txt").mkdir(parents=True)
+    with pytest.raises(sitemill.SitemillError, match="IndexNow key file") as refusal:
+        sitemill.build([f"{SITE}/a"], output=Path("out").absolute().as_uri())
+    assert "secret" not in str(refusal.value).replace(os.getcwd(), "")
+
+
 def test_a_log_that_was_just_rotated_is_no_failure():
     Path("access.log").touch()
     assert sitemill.build([f"{SITE}/a"], "access.log").complete

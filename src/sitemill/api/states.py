@@ -49,15 +49,19 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
             )
         return settings.state
     site, states = about or settings.base_url, all_states(settings.output)
+    if settings.output and not states:  # with several hosts, each has a folder in the output
+        key = _output_key(settings.output)
+        states = [p for p in all_states() if _output_key(os.path.dirname(_places(p)[1])) == key]
     found = {
         path: places
         for path in states
         if (places := _places(path))[0]
         and (site is None or _bare_host(site) == _bare_host(places[0]))
     }
-    here = [path for path, (_, *places) in found.items() if legible(os.getcwd()) in places]
-    if here or len(found) == 1 or (found and settings.output):
-        return (here or list(found))[0]
+    here = {path: places for path, places in found.items() if legible(os.getcwd()) in places}
+    sites, outputs = ({places[at] for places in (here or found).values()} for at in (0, 1))
+    if len(found) == 1 or ((here or settings.output) and 1 in (len(sites), len(outputs))):
+        return next(iter(here or found))
     if not found:
         for path in states:
             with open_state(path):  # one that is damaged, or too new, says so
@@ -66,7 +70,7 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
             f"No build{f' of {urls.origin(site)}' if site else ''} is on record. "
             "Run `sitemill build` first, or name its state with --state."
         )
-    choices = "".join(f"\n  -o {output}  ({base})" for base, output, _ in found.values())
+    choices = "".join(f"\n  -o {output}  ({base})" for base, output, _ in (here or found).values())
     raise SettingsError(f"Several builds are on record. Choose one:{choices}")
 
 

@@ -157,7 +157,7 @@ def find_layout(head: Sequence[Sequence[Any]]) -> Layout | None:
         if stray := next((cell for row in head[:header] for cell in row if is_url(cell)), None):
             remarks.append(f"{stray.strip()!r} stands above the column names, and is not listed.")
     by_name = named(names)
-    fields = dict(by_name)
+    fields = {name: at for name, at in by_name.items() if at < width}
     kinds = [_column_kind(head[start:], at) for at in range(width)]
     spare = [at for at in range(width) if at not in fields.values()]
     loc = fields.get("loc")

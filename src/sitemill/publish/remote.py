@@ -1,5 +1,6 @@
 """A target that fsspec reaches: S3, SFTP and the like."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,7 @@ _OBJECT_STORES = {
     "gcs": "content_type",
 }
 _VERSION_KEYS = "ETag", "etag", "mtime", "modify", "last_modified", "created"
+_KEY_FILE = re.compile(r"(?<![\w-])(?!sitemap-\d)[\w-]{8,}\.txt")  # its name is the secret
 _S3_ADVICE = (
     "Check the bucket's name, the credentials (AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "
     "or AWS_PROFILE) and, for a service other than Amazon's, AWS_ENDPOINT_URL."
@@ -120,4 +122,5 @@ class Remote:
                 yield
         except Exception as error:  # each store's client has errors of its own
             cause = redact(str(error)).rstrip(".") or type(error).__name__
-            raise SitemillError(f"Cannot {action} {self._shown}: {cause}. {self._advice}") from None
+            message = f"Cannot {action} {self._shown}: {cause}. {self._advice}"
+            raise SitemillError(_KEY_FILE.sub("the IndexNow key file", message)) from None

@@ -6,7 +6,9 @@ from pathlib import Path
 import msgspec
 
 from sitemill.inventory import claims
-from sitemill.inventory.sources import follow_moved_folder, known_kinds
+from sitemill.inventory.history import has_published
+from sitemill.inventory.queries import listed_locs
+from sitemill.inventory.sources import follow_moved_folder, inherit_published, known_kinds
 from sitemill.inventory.state import State
 from sitemill.model import urls
 from sitemill.model.context import Context
@@ -32,15 +34,22 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     for source in sources:
         if source.is_guessed:  # a feed that is down is still a feed
             source.kind = known.get(source.name, source.kind)
+    # Feeds and logs forget. With the state lost, only the published sitemap knows their past.
+    inherits = not has_published(state) and not any(
+        source.withdraws for source in sources if source.name != BY_HAND
+    )
+    heir = None
     for source in sorted(sources, key=_turn):
         base_url = gathered.base_url
         if _turn(source) == _LAST and not base_url:
             base_url = _base_of_claims(state, gathered)
         source_id = claims.source_id(state, source.name, source.kind)
         gathered.source_ids.append(source_id)
+        heir = source_id if source.kind in ("feed", "oai") else heir
+        past = list(listed_locs(state)) if inherits and source.kind == "log" else []
         mount = context.settings.mounts.get(source.target) if source.kind == "folder" else None
         try:
-            found = _run(state, source_id, source, with_base(context, mount or base_url))
+            found = _run(state, source_id, source, with_base(context, mount or base_url), past)
         except (SourceError, IncompleteError) as error:
             context.notes.fail(urls.redact(str(error)))
             gathered.answered |= isinstance(error, IncompleteError)
@@ -48,6 +57,8 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
             gathered.base_url = gathered.base_url or found
             gathered.answered = True
     gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
+    if inherits and heir:
+        inherit_published(state, heir)
     return gathered
 
 
@@ -70,7 +81,9 @@ def tidy_batches(source: Source, context: Context) -> Iterator[Batch]:
         yield tidy(batch, context.settings.base_url, context.notes)
 
 
-def _run(state: State, source_id: int, source: Source, context: Context) -> str | None:
+def _run(
+    state: State, source_id: int, source: Source, context: Context, past: list[str]
+) -> str | None:
     """Returns the base URL, if the source can tell it."""
     if source.kind == "site":
         from sitemill.api.observe import crawl_site
@@ -81,24 +94,26 @@ def _run(state: State, source_id: int, source: Source, context: Context) -> str 
 
         return scan_folder(state, source_id, Path(source.target), context)
     if source.kind == "log":
-        _verify_leads(state, source_id, source, context)
+        _verify_leads(state, source_id, source, context, past)
     else:
         claims.record(state, source_id, tidy_batches(source, context), withdraws=source.withdraws)
     return None
 
 
-def _verify_leads(state: State, source_id: int, source: Source, context: Context) -> None:
+def _verify_leads(
+    state: State, source_id: int, source: Source, context: Context, past: list[str]
+) -> None:
     """A log's public URLs are fetched before they are believed; the rest are only suggested."""
     from sitemill.api.observe import crawl_site
 
-    leads: list[str] = []
+    leads = list(past)
     for batch in tidy_batches(source, context):
         if batch.reason:
             claims.suggest(state, source_id, batch)
         else:
             leads += batch.loc
     if leads and context.settings.base_url:
-        crawl_site(state, source_id, context.settings.base_url, context, leads=leads)
+        crawl_site(state, source_id, context.settings.base_url, context, leads=dict.fromkeys(leads))
 
 
 def _base_of_claims(state: State, gathered: Gathered) -> str | None:

@@ -14,6 +14,7 @@ from sitemill.model.entry import Batch
 from sitemill.model.errors import IncompleteError, SettingsError, SitemillError, SourceError
 from sitemill.model.notes import Notes
 from sitemill.model.report import NotPublishedError, Report
+from sitemill.publish.publication import ENTRY
 from sitemill.sources.recognize import Source
 
 MAX_HOSTS = 1_000
@@ -46,6 +47,8 @@ def build_each_host(
                 reports.append(build_one(own, _context_of(host, context)))
             except NotPublishedError as error:
                 reports.append(error.report)
+    if not context.notes.failures:
+        _warn_of_former_hosts(reports, context)
     if not reports:
         context.notes.fail("The sources hold no URL, so nothing was published.")
     outcomes = {report.outcome for report in reports}
@@ -63,6 +66,13 @@ def build_each_host(
     if whole.outcome in ("held", "failed"):
         raise NotPublishedError(whole)
     return whole
+
+
+def _warn_of_former_hosts(reports: list[Report], context: Context) -> None:
+    built = {Path(report.output).name for report in reports}
+    for entry in Path(context.settings.output or ".").glob(f"*.*/{ENTRY}"):
+        if entry.parent.name not in built:
+            context.notes.warn(f"No source names {entry.parent.name}, so {entry} stays as it was.")
 
 
 def _by_host(sources: list[Source], context: Context, scratch: Path) -> dict[str, list[Source]]:
@@ -109,6 +119,7 @@ def _context_of(host: str, context: Context) -> Context:
     own = replace(
         settings,
         base_url=None,
+        per_host=True,
         output=f"{(settings.output or '.').rstrip('/')}/{host}",
         sitemap_url=settings.sitemap_url and f"{settings.sitemap_url}{host}/",
         state=settings.state and settings.state.with_stem(f"{settings.state.stem}-{host}"),
