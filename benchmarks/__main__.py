@@ -7,12 +7,12 @@ import platform
 import click
 
 import sitemill
-from benchmarks import list_jobs, peers, site_jobs
+from benchmarks import dashboard_jobs, list_jobs, peers, site_jobs
 from benchmarks.measure import MB, BenchmarkError, Figures, Row, measure
 
 JOBS = {
     name.replace("_", "-"): job
-    for module in (site_jobs, list_jobs)
+    for module in (site_jobs, list_jobs, dashboard_jobs)
     for name, job in vars(module).items()
     if inspect.isgeneratorfunction(job) and not name.startswith("_")
 }

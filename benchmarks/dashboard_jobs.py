@@ -22,6 +22,7 @@ PAGES = {
     "urls?q=garden&sort=lastmod": "/garden/",
     "urls?q=-77/&sort=priority": "-77/</a>",
     "urls?q=nowhere-at-all": "No URL matches",
+    "urls?q=/garden/+/food/&sort=lastmod": "Search",  # each word is common, both never: the worst
     "urls?status=left-out": "No URL matches",
     "urls?folder=/garden/&down=1": "/garden/",
     "page?url=/": "Listed in",

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import sitemill
-from tests.support.dashboard import started
+from tests.support.dashboard import started, until
 from tests.support.site import page
 
 start = pytest.fixture(started)
@@ -28,6 +28,19 @@ def test_only_the_holder_of_the_link_on_this_computer_gets_in(start):
     assert "Make a sitemap" in welcome.text
     assert "default-src 'none'" in welcome.headers["Content-Security-Policy"]
     assert "unsafe" not in welcome.headers["Content-Security-Policy"]
+
+
+def test_the_browser_is_started_with_a_link_that_works_once(start, monkeypatch):
+    browser, opened = Path("browser").absolute(), Path("opened")
+    browser.write_text('#!/bin/sh\necho "$1" > part && mv part opened\n')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    board = start(browser=True)
+    until(opened.exists)
+    ticket = opened.read_text().strip().removeprefix(f"http://{board.host}")
+    assert ticket not in board.root
+    assert board.ask("GET", ticket).headers["Location"] == board.root
+    assert board.ask("GET", ticket).status == 403
 
 
 def test_a_form_from_another_page_is_refused(start, serve):

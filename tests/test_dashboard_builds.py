@@ -103,6 +103,14 @@ def test_an_edit_and_a_schedule_outlast_a_write_lock_and_the_dashboard(start):
     assert Workshop().sites()[0].schedule.hours == 24
 
 
+def test_a_damaged_file_of_edits_is_named(cli):
+    write_list("a")
+    desk = Path(sitemill.build("urls.txt", output="out").state + "-desk")
+    desk.write_text("This is no database. " * 100)
+    result = cli("build", "urls.txt", "-o", "out")
+    assert result.exit_code == 3 and f"Cannot use {desk}" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("source", "options", "cause"),
     [

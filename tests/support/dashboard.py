@@ -25,8 +25,9 @@ class Answer:
 
 
 class Dashboard:
-    def __init__(self, *options):
-        command = [sys.executable, "-m", "sitemill", "serve", "--no-browser", "--port", "0"]
+    def __init__(self, *options, browser=False):
+        command = [sys.executable, "-m", "sitemill", "serve", "--port", "0"]
+        command += [] if browser else ["--no-browser"]
         self.process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True)
         self.link = self.process.stdout.readline().strip()
         self.host, self.root = urlsplit(self.link)[1:3]
@@ -80,8 +81,8 @@ def started():
     """The body of a fixture that starts dashboards, and stops them afterwards."""
     running = []
 
-    def start(*options):
-        running.append(Dashboard(*options))
+    def start(*options, **how):
+        running.append(Dashboard(*options, **how))
         return running[-1]
 
     yield start

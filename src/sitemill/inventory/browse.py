@@ -43,6 +43,11 @@ def source_kinds(state: State) -> dict[str, str]:
     return dict(state.db.execute("SELECT name, kind FROM source"))
 
 
+def pages_seen(state: State) -> int:
+    """At most so many were crawled or scanned."""
+    return int(state.db.execute("SELECT coalesce(max(id), 0) FROM page").fetchone()[0])
+
+
 def urls_by_file(state: State) -> dict[str, int]:
     return dict(state.db.execute("SELECT name, urls FROM file ORDER BY length(name), name"))
 

@@ -6,12 +6,13 @@ waits here until the state can take it.
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from sitemill.inventory.state import State
 from sitemill.model.dashboard import Edit, Schedule
+from sitemill.model.errors import SitemillError
 
 _SCHEMA = """
     -- `delivered` is the last run before the state took the edit; NULL until then.
@@ -76,22 +77,32 @@ def set_schedule(path: Path, plan: Schedule) -> None:
 def _read(path: Path, query: str, *values: object) -> list[Any]:
     if not _beside(path).exists():
         return []
-    with closing(_connect(path)) as desk:
+    with _connect(path) as desk:
         return desk.execute(query, values).fetchall()
 
 
 @contextmanager
 def _desk(path: Path) -> Iterator[sqlite3.Connection]:
-    _beside(path).touch(mode=0o600)
-    with closing(_connect(path)) as desk, desk:
+    with _connect(path) as desk, desk:
         desk.execute("BEGIN IMMEDIATE")
         yield desk
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    desk = sqlite3.connect(_beside(path))
-    desk.executescript(_SCHEMA)
-    return desk
+@contextmanager
+def _connect(path: Path) -> Iterator[sqlite3.Connection]:
+    file = _beside(path)
+    with ExitStack() as stack:
+        try:
+            if not file.exists():
+                file.touch(mode=0o600)
+            desk = stack.enter_context(closing(sqlite3.connect(file)))
+            desk.executescript(_SCHEMA)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise SitemillError(
+                f"Cannot use {file}: {error}. Make it writable, or move it away and set the "
+                "dashboard's schedule and latest edits again."
+            ) from error
+        yield desk
 
 
 def _beside(path: Path) -> Path:

@@ -19,6 +19,7 @@ from sitemill.model.report import LeftOut, Report
 
 ROWS = 50
 SEARCH_SECONDS = 0.17
+MOST_EXPLAINED = 50_000
 SMALL = 5_000  # URLs that are catalogued while the visitor waits
 
 
@@ -93,7 +94,7 @@ def page_view(site: Site, url: str, links_from: int = 0) -> PageView:
         return PageView(
             explain(state, loc),
             _edits(state, site).get(loc, Edit(loc)),
-            next(explained(state, [seen])) if seen and seen.status == "not-indexed" else seen,
+            seen and _explained(state, [seen])[0],
             audit.audited_page(state, loc),
             audit.findings_of_page(state, loc),
             audit.links_in(state, loc, links_from, ROWS),
@@ -110,8 +111,18 @@ def coverage_view(site: Site, after: str) -> Coverage | None:
     with open_state(site.path) as state:
         if found := coverage.stored_coverage(state):
             missing = list(coverage.pages(state, "not-indexed", after, ROWS + 1))
-            found.pages = list(explained(state, missing)) if missing else []
+            found.pages = _explained(state, missing)
         return found
+
+
+def _explained(state: State, seen: list[PageCoverage]) -> list[PageCoverage]:
+    """Our own findings take a look at every page, which on a large crawl is the command's job."""
+    if all(page.status != "not-indexed" for page in seen):
+        return seen
+    if browse.pages_seen(state) <= MOST_EXPLAINED:
+        return list(explained(state, seen))
+    hint = ["may have faults that `sitemill coverage` names"]
+    return [replace(page, findings=hint) for page in seen]
 
 
 def _edits(state: State, site: Site) -> dict[str, Edit]:

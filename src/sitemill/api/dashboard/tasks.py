@@ -51,10 +51,10 @@ def audit(progress: Progress, state: str) -> Any:
 
 def coverage(progress: Progress, state: str, files: list[str]) -> Any:
     found = sitemill.coverage(*files, limit=0, progress=progress, **_for_engines(state))
-    return Remarks(found.warnings, found.failures)
+    return Remarks(_by_name(found.warnings, files), _by_name(found.failures, files))
 
 
-def submit(progress: Progress, state: str, engine: str = "", **how: bool) -> Any:
+def submit(progress: Progress, state: str, engine: str = "", **how: Any) -> Any:
     engines = filter(None, [engine])
     return sitemill.submit(*engines, progress=progress, **_for_engines(state) | how)
 
@@ -74,9 +74,15 @@ def check(progress: Progress, target: str, *, live: bool, base_url: str | None =
 
 def robots(progress: Progress, targets: list[str], agent: str, files: list[str]) -> Any:
     trial = try_robots(*targets, agent=agent, robots=next(iter(files), None), progress=progress)
-    for draft in files:  # its temporary name means nothing to the reader
-        trial.warnings = [warning.replace(draft, "Your draft") for warning in trial.warnings]
+    trial.warnings = _by_name(trial.warnings, files)
     return trial
+
+
+def _by_name(messages: list[str], uploads: list[str]) -> list[str]:
+    """An upload's temporary folder means nothing to the reader."""
+    for upload in uploads:
+        messages = [message.replace(upload, Path(upload).name) for message in messages]
+    return messages
 
 
 def _repeatable(site: Site) -> dict[str, Any]:
