@@ -14,7 +14,7 @@ SEEN = "the time at which its content was seen to change"
 
 _SLOT = 600  # seconds
 _JUST_NOW = timedelta(minutes=5)
-_CLOCK_IS_SET = 2024  # a clock that has lost the time starts again from some earlier year
+_CLOCK_IS_SET = 2012  # a clock that has lost the time starts again from some earlier year
 _CROWD = 10  # so many pages are not edited by hand within minutes of each other
 
 
