@@ -2,13 +2,11 @@
 
 import re
 from functools import cache
-from itertools import compress, count
 from string import ascii_letters
 
 _MOST = 500
-_REMEMBERED = 50_000
 _LABEL = 80  # characters; a longer text is prose, in which "ten years ago" is content
-_REACH = 2  # pieces of text on either side of a telling word
+_BEFORE, _AFTER = 40, 72  # bytes around a telling word
 
 WORDS_ONLY = bytes(
     ord(chr(byte).lower()) if chr(byte) in ascii_letters else byte if byte > 127 else ord(" ")
@@ -78,19 +76,20 @@ _KIND_OF = {
     for word in kind.split()
     for spelling in (word, word.capitalize(), f"{word}\N{FULLWIDTH COLON}")
 }
+_TELLING = frozenset(_KIND_OF)
 
 
 def counters_in(pieces: list[str]) -> list[str]:
     """Takes the text between tags. A pattern is slow, and so runs only close to its words."""
-    labels = [piece if len(piece) <= _LABEL else "\0" for piece in pieces]
-    near: dict[str, list[str]] = {}
-    ends: dict[str, int] = {}
-    for at in compress(count(), map(_kinds_in.__getitem__, labels)):
-        for kind in _kinds_in[labels[at]]:
-            end = ends.get(kind, 0)
-            start, ends[kind] = max(at - _REACH, end), at + _REACH + 1
-            near.setdefault(kind, []).extend(["\0"] * (start > end) + labels[start : ends[kind]])
-    found = (_pattern(kind).findall(joined(stretches)) for kind, stretches in near.items())
+    labels = joined([piece if len(piece) <= _LABEL else "\0" for piece in pieces])
+    raw = f" {labels} ".encode()
+    words = raw.translate(WORDS_ONLY)
+    spots: dict[str, list[int]] = {}
+    for word in sorted(_TELLING.intersection(words.split())):
+        at = 0
+        while at := words.find(b" %b " % word, at) + 1:
+            spots.setdefault(_KIND_OF[word], []).append(at)
+    found = (_pattern(kind).findall(_around(raw, places)) for kind, places in spots.items())
     return [phrase.strip() for phrases in found for phrase in phrases][:_MOST]
 
 
@@ -98,18 +97,13 @@ def joined(pieces: list[str]) -> str:
     return " ".join(pieces).replace("\N{NO-BREAK SPACE}", " ")
 
 
-class _KindsIn(dict[str, tuple[str, ...]]):
-    """The kinds that each label has a word of. A site's labels recur from page to page."""
-
-    def __missing__(self, label: str) -> tuple[str, ...]:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        words = label.replace("\N{NO-BREAK SPACE}", " ").encode().translate(WORDS_ONLY).split()
-        self[label] = kinds = tuple(filter(None, map(_KIND_OF.get, words)))
-        return kinds
-
-
-_kinds_in = _KindsIn()
+def _around(raw: bytes, places: list[int]) -> str:
+    stretches: list[bytes] = []
+    end = 0
+    for at in sorted(places):
+        start = max(at - _BEFORE, end)
+        stretches += b"\0" * (start > end), raw[start : (end := at + _AFTER)]
+    return b"".join(stretches).decode(errors="ignore")
 
 
 @cache
