@@ -117,6 +117,16 @@ def test_every_extension_field_passes_the_schemas():
     assert_valid()
 
 
+def test_extras_may_come_in_the_shapes_that_dicts_take():
+    video = {"thumbnail_loc": "/t.jpg", "title": "T", "description": "D", "content_loc": "/v.mp4"}
+    entry = Entry("/en/a", ["x"], images="/i.jpg", videos=[video], alternates={"de": "/de/a"})
+    assert "not a date" in write([entry], base_url=f"{SITE}/shop").warnings[0]
+    (url,) = elements()
+    assert url.findtext("{*}image/{*}loc") == f"{SITE}/i.jpg"
+    assert url.findtext("{*}video/{*}title") == "T"
+    assert url.find("{*}link").get("href") == f"{SITE}/shop/de/a"
+
+
 def test_a_video_that_google_would_reject_is_left_out():
     report = write([Entry("/a", videos=[Video("/t.jpg", "Title", "About", player_loc="/a")])])
     assert elements()[0].find("{*}video") is None

@@ -13,7 +13,7 @@ from sitemill.inventory.outbox import Outbox, is_told, mark_told, origins
 from sitemill.inventory.state import State
 from sitemill.model import urls
 from sitemill.model.engine_settings import Bing, Google, IndexNow, WebSub
-from sitemill.model.notes import Notes
+from sitemill.model.notes import Notes, counted
 from sitemill.model.settings import Settings
 from sitemill.model.submission import Delivery
 from sitemill.net.client import Client
@@ -40,7 +40,7 @@ class Courier(Struct):
                 outbox.forget(origin)  # left by a trial build
         if self.dry_run:
             count, first = outbox.preview(indexnow.MAX_URLS, with_listed=self.everything)
-            message = f"Would send {_urls(count)} to {urls.redact(endpoint)}."
+            message = f"Would send {counted(count, 'URL')} to {urls.redact(endpoint)}."
             return Delivery("indexnow", "planned", message, waiting=count, urls=first)
         if self.everything:
             outbox.add_listed()
@@ -51,12 +51,14 @@ class Courier(Struct):
                 self._announce(outbox, endpoint, origin, result)
             except EngineError as error:
                 problems.append(str(error))
-        parts = [f"Sent {_urls(result.sent)}."] if result.sent else []
+        parts = [f"Sent {counted(result.sent, 'URL')}."] if result.sent else []
         if problems:
             result.outcome = "failed"
             parts += dict.fromkeys(problems)
             if result.waiting:
-                parts.append(f"Kept for the next `sitemill submit`: {_urls(result.waiting)}.")
+                parts.append(
+                    f"Kept for the next `sitemill submit`: {counted(result.waiting, 'URL')}."
+                )
         elif not result.sent:
             result.outcome = "unchanged"
             parts.append("No URL has changed. (`sitemill submit --all` sends every listed one.)")
@@ -144,7 +146,3 @@ class Courier(Struct):
         if not self._is_due(engine):
             return Delivery(engine, "unchanged", "Nothing has changed since the last submission.")
         return Delivery(engine, "planned", f"Would submit {self.sitemap} to {service}.")
-
-
-def _urls(count: int) -> str:
-    return f"{count:,} URL{'' if count == 1 else 's'}"

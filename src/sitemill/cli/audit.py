@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitemill.cli import options as shared
-from sitemill.cli.console import counted, progress_bar, say, show, show_json, warn
+from sitemill.cli.console import progress_bar, say, show, show_json, warn
 from sitemill.cli.findings import show_findings, tally
 from sitemill.model.errors import SitemillError
+from sitemill.model.notes import counted
 
 if TYPE_CHECKING:
     from sitemill.model.audit import AuditReport, PageAudit

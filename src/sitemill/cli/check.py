@@ -3,8 +3,9 @@ from typing import Any
 import click
 
 from sitemill.cli import options as shared
-from sitemill.cli.console import counted, progress_bar, say
+from sitemill.cli.console import progress_bar, say
 from sitemill.cli.findings import SHOWN_OF_A_RULE, formats, show_findings, tally
+from sitemill.model.notes import counted
 
 
 @click.command()

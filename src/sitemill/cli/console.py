@@ -42,10 +42,6 @@ def warn(warnings: Iterable[str], failures: Iterable[str] = ()) -> None:
         say(f"Error: {failure}", "red")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
     """A bar on a terminal; nothing in cron or a pipe."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from sitemill.cli.console import counted, show
+from sitemill.cli.console import show
 from sitemill.cli.tabular import write_csv
 from sitemill.model.coverage import CRAWLERS, Coverage, LogSummary, PageCoverage, Totals
+from sitemill.model.notes import counted
 
 _DAYS = 7
 _COLUMNS = "Listed", "Indexed", "Not indexed", "Not known"

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitemill.cli.console import counted, show, show_json
+from sitemill.cli.console import show, show_json
 from sitemill.cli.options import as_json, together
+from sitemill.model.notes import counted
 
 if TYPE_CHECKING:
     from sitemill.model.finding import Finding

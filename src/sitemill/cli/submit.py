@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitemill.cli import options
-from sitemill.cli.console import counted, progress_bar, say, show, show_json, warn
+from sitemill.cli.console import progress_bar, say, show, show_json, warn
+from sitemill.model.notes import counted
 
 if TYPE_CHECKING:
     from sitemill.model.submission import SitemapStatus, Submission

@@ -1,6 +1,7 @@
 """The closing summary of a build."""
 
-from sitemill.cli.console import counted, show, warn
+from sitemill.cli.console import show, warn
+from sitemill.model.notes import counted
 from sitemill.model.report import Example, LeftOut, Report
 
 _FILES_SHOWN = 5

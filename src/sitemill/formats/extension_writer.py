@@ -67,8 +67,11 @@ def _news(news: News) -> str:
 
 
 def _fields(prefix: str, item: object, *names: str) -> str:
-    values = ((name, getattr(item, name)) for name in names)
-    return "".join([_element(f"{prefix}:{name}", v) for name, v in values if v is not None])
+    xml = ""
+    for name in names:
+        if (value := getattr(item, name)) is not None:
+            xml += _element(f"{prefix}:{name}", value)
+    return xml
 
 
 def _element(tag: str, value: object, attributes: str = "") -> str:

@@ -1,10 +1,9 @@
 """Which file each listed URL lives in. A file holds a range of ids, so URLs never move."""
 
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,11 +14,11 @@ from sitemill.model.entry import Batch
 
 _END = 2**62
 _LISTED = "FROM url WHERE id >= ? AND id < ? AND section = ? AND +reason IS NULL"
-# Each column as one JSON array, which costs half as much as rows and needs no GIL.
+# Each column as one JSON array, which costs half as much as rows.
 _NEXT_BATCH = f"""
     SELECT max(id), json_group_array(loc), json_group_array(lastmod), json_group_array(changefreq),
         json_group_array(priority), json_group_array(extras)
-    FROM (SELECT id, loc, lastmod, changefreq, priority, extras {_LISTED} ORDER BY id LIMIT 20000)
+    FROM (SELECT id, loc, lastmod, changefreq, priority, extras {_LISTED} ORDER BY id LIMIT 5000)
 """
 
 
@@ -83,19 +82,13 @@ def spans(state: State, update: Update, max_urls: int) -> list[Span]:
 
 
 def entries(state: State, span: Span) -> Iterator[Batch]:
-    """A span's URLs in order. SQLite gathers the next batch while this one is being written."""
-    with ThreadPoolExecutor(1) as thread:
-
-        def ask(start: int) -> Future[Any]:
-            place = start, span.end, span.section
-            return thread.submit(lambda: state.db.execute(_NEXT_BATCH, place).fetchone())
-
-        answer = ask(span.start)
-        while (row := answer.result())[0]:
-            answer = ask(row[0] + 1)
-            loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
-            decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
-            yield Batch(loc, lastmod, changefreq, priority, decoded)
+    """A span's URLs in order."""
+    start = span.start
+    while (row := state.db.execute(_NEXT_BATCH, (start, span.end, span.section)).fetchone())[0]:
+        loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
+        decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
+        yield Batch(loc, lastmod, changefreq, priority, decoded)
+        start = row[0] + 1
 
 
 def id_after(state: State, section: str, start: int, count: int) -> int:

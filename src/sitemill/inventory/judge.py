@@ -53,6 +53,13 @@ class Judge:
         self._rules = [(matches, values) for matches, values in rules if any(values)]
         self.has_rules = bool(self._rules or self._excluded_by or blocked_by or computed)
 
+    def has_a_say(self, loc: str) -> bool:
+        """Whether any setting or line of robots.txt bears on this URL."""
+        for matches, _ in self._rules:
+            if matches(loc):
+                return True
+        return loc in self._computed or self.objection(loc) is not None
+
     def decide(self, loc: str, claims: Sequence[Decision]) -> Decision:
         """`claims` come with stated values first."""
         if objection := self.objection(loc):

@@ -106,17 +106,20 @@ def _doubtful_claims(state: State, judge: Judge) -> Iterator[tuple[Any, ...]]:
     """The claims that the judge might not take as they are, by URL, the weightiest first."""
     db = state.db
     db.execute("CREATE TEMP TABLE doubtful (loc PRIMARY KEY) WITHOUT ROWID")
-    if not judge.has_rules:
-        add = "INSERT OR IGNORE INTO doubtful"
-        db.executemany(f"{add} VALUES (?)", zip(judge.by_hand))
-        outside = judge.base_url, judge.base_url[:-1] + "0"  # "0" follows "/"
-        db.execute(f"{add} SELECT loc FROM claim WHERE loc < ?", outside[:1])
-        db.execute(f"{add} SELECT loc FROM claim WHERE loc >= ?", outside[1:])
-        db.execute(f"""{add} SELECT loc FROM claim WHERE {_HAS.format("news")}""")
-        if db.execute("SELECT count(*) > 1 FROM source").fetchone()[0]:
-            db.execute(f"{add} SELECT loc FROM claim GROUP BY loc HAVING count(*) > 1")
+    add = "INSERT OR IGNORE INTO doubtful"
+    db.executemany(f"{add} VALUES (?)", zip(judge.by_hand))
+    db.execute(f"{add} SELECT loc FROM claim WHERE loc < ?", (judge.base_url,))
+    db.execute(
+        f"{add} SELECT loc FROM claim WHERE loc >= ?", (judge.base_url[:-1] + "0",)
+    )  # "/" + 1
+    db.execute(f"{add} SELECT loc FROM claim WHERE {_HAS.format('news')}")
+    if db.execute("SELECT count(*) > 1 FROM source").fetchone()[0]:
+        db.execute(f"{add} SELECT loc FROM claim GROUP BY loc HAVING count(*) > 1")
+    if judge.has_rules:
+        locs = map(itemgetter(0), db.execute("SELECT loc FROM claim"))
+        db.executemany(f"{add} VALUES (?)", zip(filter(judge.has_a_say, locs)))
     return db.execute(
-        f"""SELECT loc, {_FIELDS} FROM claim {"" if judge.has_rules else "WHERE loc IN doubtful"}
+        f"""SELECT loc, {_FIELDS} FROM claim WHERE loc IN doubtful
             ORDER BY loc, dated_by IS NOT NULL, julianday(lastmod) DESC, source"""
     )
 

@@ -154,7 +154,7 @@ class Pages:
                 dated = dating.date(seen, facts, dated, published.get(loc))
                 canonical = facts.canonical if facts.canonical != loc else None
                 expires, twins = facts.expires, twin_key(loc, facts)
-                extras = facts.extras and encode_extras(tidy_extras(facts.extras, loc, notes))
+                extras = facts.extras and encode_extras(tidy_extras(facts.extras, loc, None, notes))
             elif reason in _NO_ANSWER and loc in published:  # the state was lost
                 reason = detail = None
                 dated = Dated(lastmod=published[loc], dated_by=TAKEN_OVER)

@@ -91,11 +91,12 @@ def copy_of_state(path: Path) -> Iterator[State]:
 
 
 _DAMAGED = "Move it away and build again: the dates in the published sitemap are taken over."
+_NO_SPACE = "Check that it and the temporary folder (TMPDIR) have space. Nothing was lost."
 _REMEDIES = {
     sqlite3.SQLITE_NOTADB: _DAMAGED,
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_FULL: "Free some space and run again; nothing was lost.",
-    sqlite3.SQLITE_IOERR: "Check that its disk has space and run again; nothing was lost.",
+    sqlite3.SQLITE_FULL: _NO_SPACE,
+    sqlite3.SQLITE_IOERR: _NO_SPACE,
     sqlite3.SQLITE_READONLY: "Make it writable, or choose another place with --state.",
     sqlite3.SQLITE_CANTOPEN: "Make it writable, or choose another place with --state.",
     sqlite3.SQLITE_BUSY: "Another sitemill run is writing to it. Try again in a moment.",

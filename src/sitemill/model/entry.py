@@ -13,7 +13,7 @@ CHANGEFREQS: tuple[str, ...] = get_args(Changefreq)
 BATCH_SIZE = 5_000
 
 
-class Image(Struct, frozen=True, omit_defaults=True):
+class Image(Struct, frozen=True, omit_defaults=True, gc=False):
     """An image on a page. Google reads only `loc`; the rest is carried over when given."""
 
     loc: str
@@ -23,7 +23,7 @@ class Image(Struct, frozen=True, omit_defaults=True):
     license: str | None = None
 
 
-class Video(Struct, frozen=True, omit_defaults=True):
+class Video(Struct, frozen=True, omit_defaults=True, gc=False):
     """A video on a page. It needs `content_loc` or `player_loc`."""
 
     thumbnail_loc: str
@@ -47,7 +47,7 @@ class Video(Struct, frozen=True, omit_defaults=True):
     live: bool | None = None
 
 
-class News(Struct, frozen=True, omit_defaults=True):
+class News(Struct, frozen=True, omit_defaults=True, gc=False):
     """A news article. `name` and `language` are the publication's."""
 
     name: str
@@ -60,14 +60,17 @@ class News(Struct, frozen=True, omit_defaults=True):
     stock_tickers: str | None = None
 
 
-class Alternate(Struct, frozen=True):
+class Alternate(Struct, frozen=True, gc=False):
     """A version of a page in another language."""
 
     hreflang: str
     href: str
 
 
-class Extras(Struct, frozen=True, omit_defaults=True):
+_KINDS = {str, Image, Video, News, Alternate, type(None)}
+
+
+class Extras(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that an entry holds beyond the four fields of the protocol."""
 
     images: tuple[Image, ...] = ()
@@ -89,6 +92,10 @@ class Entry(Struct, omit_defaults=True, gc=False):
     alternates: Sequence[Alternate] = ()
 
     def extras(self) -> Extras:
+        """Raises TypeError if they are given in another shape, such as dicts."""
+        kinds = map(type, (*self.images, *self.videos, *self.alternates, self.news))
+        if isinstance(self.images, str) or isinstance(self.alternates, dict) or set(kinds) - _KINDS:
+            raise TypeError("not a sequence of Image, Video or Alternate")
         images = tuple(Image(image) if isinstance(image, str) else image for image in self.images)
         return Extras(images, tuple(self.videos), self.news, tuple(self.alternates))
 

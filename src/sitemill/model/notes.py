@@ -43,3 +43,7 @@ class Notes:
             for kind, count in self._kinds.items()
             if count > SHOWN_OF_A_KIND and kind not in self._warnings
         ]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

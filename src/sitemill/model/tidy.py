@@ -25,7 +25,11 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
         """Converts each distinct value once."""
         texts: dict[Any, str | None] = {None: None, "": None}
         problems = {}
-        for value in set(values) - texts.keys():
+        try:
+            distinct = set(values)
+        except TypeError:  # a list where one value belongs
+            distinct = set(values := [str(value or "") for value in values])
+        for value in distinct - texts.keys():
             try:
                 texts[value] = convert(value)
             except ValueError as error:
@@ -44,7 +48,7 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
         column(batch.changefreq, changefreq_text, "bad changefreq values"),
         column(batch.priority, priority_text, "bad priorities"),
         [
-            extras and loc and tidy_extras(extras, loc, notes)
+            extras and loc and tidy_extras(extras, loc, base_url, notes)
             for extras, loc in zip(batch.extras, locs, strict=True)
         ]
         if any(batch.extras)

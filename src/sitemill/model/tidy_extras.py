@@ -26,9 +26,9 @@ _TICKERS = re.compile(r"\w+:\w+(, *\w+:\w+){0,4}")
 _ACCESS = re.compile("Subscription|Registration")
 
 
-def tidy_extras(extras: Extras, loc: str, notes: Notes) -> Extras | None:
+def tidy_extras(extras: Extras, loc: str, base_url: str | None, notes: Notes) -> Extras | None:
     """A bad optional field is dropped; so is an item that lacks a required one."""
-    page = _Page(loc, notes)
+    page = _Page(loc, base_url, notes)
     images = page.each(extras.images, page.image, "an image")
     if len(images) > MAX_IMAGES:
         page.warn(f"only the first {MAX_IMAGES:,} images are listed")
@@ -41,8 +41,8 @@ def tidy_extras(extras: Extras, loc: str, notes: Notes) -> Extras | None:
 
 
 class _Page:
-    def __init__(self, loc: str, notes: Notes) -> None:
-        self.loc, self.notes = loc, notes
+    def __init__(self, loc: str, base_url: str | None, notes: Notes) -> None:
+        self.loc, self.base_url, self.notes = loc, base_url, notes
 
     def warn(self, problem: str) -> None:
         self.notes.warn(f"{self.loc}: {problem}.", "faults in images, videos, news or alternates")
@@ -113,12 +113,12 @@ class _Page:
         )
 
     def alternate(self, alternate: Alternate) -> Alternate:
-        return Alternate(_hreflang(alternate.hreflang), self.url(alternate.href))
+        """An alternate is a page, so its path counts as a `loc` does."""
+        base = self.base_url or urls.origin(self.loc) + "/"
+        return Alternate(_hreflang(alternate.hreflang), _url(urls.under, base, alternate.href))
 
     def url(self, link: str) -> str:
-        if not link or (url := urls.normalize(link) or urls.resolve(self.loc, link)) is None:
-            raise ValueError(f"{urls.redact(str(link))[:80]!r} is not a web address")
-        return url
+        return _url(urls.resolve, self.loc, link)
 
     def text(self, text: object, limit: int | None = None) -> str:
         legal, removed = _NOT_XML.subn("", str(text or ""))
@@ -127,6 +127,17 @@ class _Page:
         if not (legal := legal.strip()):
             raise ValueError("a required text is empty")
         return legal if limit is None or len(legal) <= limit else legal[: limit - 1] + "…"
+
+
+@lru_cache(maxsize=4_096)  # the versions of a page name the same addresses
+def _whole(link: str) -> str | None:
+    return urls.normalize(link) if "://" in str(link) else None
+
+
+def _url(join: Callable[[str, str], str | None], base: str, link: str) -> str:
+    if not link or (url := _whole(link) or join(base, str(link))) is None:
+        raise ValueError(f"{urls.redact(str(link))[:80]!r} is not a web address")
+    return url
 
 
 def _within(number: float, low: int, high: int) -> float:

@@ -10,9 +10,8 @@ MIN_LENGTH = 12  # the schema's minimum
 
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 # What a browser leaves as it is, but RFC 3986 forbids or spells otherwise.
-_UNTIDY = re.compile(
-    r"%[0-7][0-9A-Fa-f]|%[89A-F][a-f]|%[a-f][0-9A-Fa-f]|%(?![0-9A-Fa-f]{2})|[\[\]|^{}`\\]"
-)
+_FORBIDDEN = re.compile(r"[\[\]|^{}`\\]")
+_UNTIDY = re.compile(rf"%(?![89A-F][0-9A-F])(?:[0-9A-Fa-f]{{2}})?|{_FORBIDDEN.pattern}")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _HOST_FIRST = re.compile(r"(?:www\.[^/]+|[^/]+\.(?:com|org|net|edu|gov|io))(?:/|$)", re.I)
 _USERINFO = re.compile(r"(?<=://)[^/\s]*@")
@@ -35,7 +34,7 @@ def normalize(url: str) -> str | None:
         parsed.username = parsed.password = ""
         href = parsed.href
     href = href.partition("#")[0].rstrip("?")
-    if _UNTIDY.search(href):
+    if (_UNTIDY if "%" in url else _FORBIDDEN).search(href):  # the parser's own escapes are tidy
         path_at = href.index("/", 8)
         href = href[:path_at] + _UNTIDY.sub(_respell, href[path_at:])
     return href

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby, islice
 from typing import Any
 
@@ -25,8 +26,8 @@ def read(source: object, context: Context) -> Iterator[Batch]:
 def _batches(source: object, context: Context) -> Iterator[Batch]:
     items = iter(_items(source))
     while some := list(islice(items, BATCH_SIZE)):
-        if set(map(type, some)) <= {Entry, str}:
-            yield Batch.of(some, _ORIGIN)
+        if plain := _plain(some):
+            yield plain
             continue
         for are_sitemaps, group in groupby(some, _is_django_sitemap):
             if are_sitemaps:
@@ -36,6 +37,12 @@ def _batches(source: object, context: Context) -> Iterator[Batch]:
                     yield from _batches(entries(sitemap, context.settings.base_url), context)
             else:
                 yield from _from_records(list(map(_record, group)), context)
+
+
+def _plain(items: list[Any]) -> Batch | None:
+    with suppress(TypeError):
+        return Batch.of(items, _ORIGIN) if set(map(type, items)) <= {Entry, str} else None
+    return None
 
 
 def _items(source: object) -> Iterable[Any]:

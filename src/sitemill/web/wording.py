@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from markupsafe import Markup, escape
 
 from sitemill.api.dashboard.jobs import Job
+from sitemill.model.notes import counted
 from sitemill.model.reason import Reason
 
 
@@ -19,10 +20,6 @@ def brief(count: int) -> str:
     """For an axis."""
     unit, suffix = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
     return f"{count / unit:g}{suffix}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def percent(part: int, whole: int) -> str:

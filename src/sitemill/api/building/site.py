@@ -187,6 +187,8 @@ def _record(state: State, sources: list[Source], context: Context, report: Repor
     withheld += {"password" for text in context.settings.sources if urls.redact(text) != text}
     with state.transaction():
         history.record_run(state, report, context.now)
+        if report.outcome == "failed" and history.has_published(state):
+            return  # the dashboard rebuilds with the settings that last worked
         state.set("output", report.output)
         state.set("withheld", " ".join(withheld))
         state.set("folder", legible(os.getcwd()))

@@ -50,10 +50,6 @@ def quoted(text: str, most: int = 90) -> str:
     return f'"{text}"' if len(text) <= most else f'"{text[: most - 3]}..."'
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Iterable[str]) -> str:
     """Such as "a, b or c"."""
     *others, last = items

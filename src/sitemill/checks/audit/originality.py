@@ -3,8 +3,9 @@
 import re
 
 from sitemill.checks.audit.copies import near_copies, prominence, sharing
-from sitemill.checks.audit.group import Cases, Group, counted, quoted
+from sitemill.checks.audit.group import Cases, Group, quoted
 from sitemill.checks.audit.site import Page, Site
+from sitemill.model.notes import counted
 from sitemill.model.reason import Reason
 
 GROUP = Group("Original text")
