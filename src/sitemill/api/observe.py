@@ -16,6 +16,7 @@ from sitemill.crawl.soft404 import MADE_UP, not_found_page
 from sitemill.crawl.visitors import choose_visitor
 from sitemill.crawl.walk import Walk
 from sitemill.inventory.frontier import Frontier
+from sitemill.inventory.journal import Journal
 from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
@@ -45,9 +46,12 @@ def crawl_site(
         arrival = arrive(client, start, context, analyzer, needs_start=follows)
         site = arrival.site
         crawl = _identity(arrival, context, analyzer)
-        frontier = Frontier(state, source_id, crawl, context.now.timestamp())
+        frontier = Frontier(state)
+        journal = Journal(state, source_id, crawl, context.now.timestamp())
         screen = Screen(site, arrival.robots, settings)
-        walk = Walk(site, screen, frontier, pages, analyzer.extractor, settings.max_depth, follows)
+        walk = Walk(
+            site, screen, frontier, journal, pages, analyzer.extractor, settings.max_depth, follows
+        )
         examiner = Examiner(site, analyzer, context.now)
         with closing(choose_visitor(client, examiner, arrival, settings)) as visitor:
             with client.rerouted(screen.if_allowed):
@@ -74,7 +78,8 @@ def crawl_site(
         rules = b"" if screen.is_curtained else arrival.robots.raw
         state.set("robots", rules.decode("utf-8", "replace"))
         pages.settle(driver.observations, context, complete=complete and follows)
-        frontier.forget()
+        journal.end()
+    journal.sweep()
     return site.base
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sitemill.crawl.examiner import MAX_PAGE
 from sitemill.crawl.pulse import Pulse
 from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
@@ -52,6 +53,11 @@ class Driver:
             notes.warn(
                 f"Stopped following {pattern}: it goes on and on with nothing new.",
                 "endless patterns",
+            )
+        for loc in walk.cut_short:
+            notes.warn(
+                f"{loc} is over {MAX_PAGE // 10**6} MB. Only that much of it was read.",
+                "pages that were cut short",
             )
         left, unknown = walk.size - walk.visited, walk.unknown.total()
         if self._outage:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from sitemill.crawl.site import Site
-from sitemill.crawl.soft404 import NotFoundPage
+from sitemill.crawl.soft404 import NotFoundPage, is_challenge
 from sitemill.model.observation import Facts, Observation, pack_links
 from sitemill.model.reason import Reason
 from sitemill.model.tracking import without_tracking
@@ -18,7 +18,9 @@ from sitemill.page.analysis import Analyzer
 from sitemill.page.directives import header_directives
 
 MAX_PAGE = 15_000_000  # bytes; Googlebot reads no more either
+CUT_SHORT = "cut short"  # the detail of a page that is longer
 GONE = (404, 410)
+_CHALLENGE = Reason.UNKNOWN, "a challenge page for bots"
 _HTML = ("text/html", "application/xhtml+xml")
 _UNLABELLED = ("", "application/octet-stream", "binary/octet-stream")
 _TYPES = ("html", "pdf")
@@ -67,8 +69,10 @@ class Examiner(Struct):
             seen.reason, seen.detail = Reason.NOT_A_PAGE, response.media_type
         elif status in REDIRECTS and (target := response.location):
             seen.reason, seen.detail = Reason.REDIRECT, without_tracking(self.site.public(target))
+        elif status in REDIRECTS and "location" in headers:
+            seen.reason, seen.detail = Reason.REFUSED, "it redirects to no http(s) address"
         elif "cf-mitigated" in headers or "x-amzn-waf-action" in headers:
-            seen.reason, seen.detail = Reason.UNKNOWN, "a challenge page for bots"
+            seen.reason, seen.detail = _CHALLENGE
         elif status in GONE:
             seen.reason, seen.detail = Reason.NOT_FOUND, response.problem
         elif 400 <= status < 500 and status not in (407, 408, 425, 429):
@@ -82,11 +86,15 @@ class Examiner(Struct):
         facts, links, nofollow = self.analyzer.analyze(
             response.body, response.url, response.charset
         )
+        if is_challenge(facts):
+            seen.reason, seen.detail = _CHALLENGE
+            return seen
         if not self._add_headers(seen, facts, response):
             links, nofollow = [], links + nofollow
         if self.not_found and self.not_found.matches(loc, facts, site, self.analyzer):
             seen.reason = Reason.SOFT_404
             return seen
+        seen.detail = CUT_SHORT if response.truncated else ""
         seen.links = pack_links(site.own(links, loc))
         seen.nofollow = pack_links(site.own(nofollow, loc)) if nofollow else b""
         return seen

@@ -4,25 +4,22 @@ Answers are taken in strictly in the order of the queue, however they arrive. So
 pages and cuts never depend on timing, and replaying the journal restores a killed crawl exactly.
 """
 
-import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from msgspec import msgpack
-
 from sitemill.crawl import traps
-from sitemill.crawl.examiner import page_request
+from sitemill.crawl.examiner import CUT_SHORT, page_request
 from sitemill.crawl.screen import Objection, Screen
 from sitemill.crawl.site import Site
+from sitemill.model.errors import SitemillError
 from sitemill.model.observation import Memory, Observation, unpack_links
 from sitemill.model.reason import Reason
 from sitemill.net.messages import Request
 
 if TYPE_CHECKING:
     from sitemill.inventory.frontier import Frontier
-
-_decode = msgpack.Decoder(list[Observation]).decode
+    from sitemill.inventory.journal import Journal
 
 
 class Walk:
@@ -33,6 +30,7 @@ class Walk:
         site: Site,
         screen: Screen,
         frontier: "Frontier",
+        journal: "Journal",
         memory: Memory,
         extractor: int,
         max_depth: int | None,
@@ -40,13 +38,15 @@ class Walk:
     ) -> None:
         self._site, self._screen, self._frontier, self._memory = site, screen, frontier, memory
         self._extractor, self._max_depth, self._follows = extractor, max_depth, follows
+        self._journal = journal
         self._traps = traps.Traps()
         self._asked: deque[tuple[str, str, int, int, Observation | None]] = deque()
-        self._replayed: int | None = 0  # the journal's last batch, until it is used up
+        self._replayed: int | None = 0  # how far the journal was read, until it is used up
         self.visited = self.pages = self.shells = 0
         self.cuts: Counter[str] = Counter()
         self.unknown: Counter[str] = Counter()  # by cause
         self.first_unknown = ""
+        self.cut_short: list[str] = []
 
     @property
     def open(self) -> int:
@@ -62,7 +62,10 @@ class Walk:
 
     def add_leads(self, locs: Iterable[str], found_on: str, *, vouched: bool = True) -> None:
         """Queues URLs that no link has led to."""
-        new = self._frontier.unqueued(self._site.own(list(locs)))
+        own = self._site.own(list(locs))
+        if found_on:
+            self._traps.vouch(own)
+        new = self._frontier.unqueued(own)
         with self._frontier.together():
             wanted = self._screened(new, found_on, 1, vouched=vouched)
             self._queue(wanted, found_on, 1, traps.LIMIT // 2)
@@ -91,21 +94,21 @@ class Walk:
         with self._frontier.together():
             for visit in visits:
                 self._take_in(visit)
-            self._frontier.record(msgpack.encode(visits), time.time())
+            self._journal.append(visits)
 
     def replay(self) -> bool:
         """Takes in the next batch of a killed crawl, if it is the one that the queue calls for."""
         frontier = self._frontier
         if self._replayed is None or frontier.taken == frontier.size:
             return False
-        if batch := frontier.recorded(self._replayed):
-            visits = _decode(batch[1])
+        if batch := self._journal.read(self._replayed):
+            visits, end = batch
             self.requests(len(visits))
             if [row[0] for row in self._asked] == [visit.loc for visit in visits]:
                 with frontier.together():
                     for visit in visits:
                         self._take_in(visit)
-                self._replayed = batch[0]
+                self._replayed = end
                 return True
             frontier.taken -= len(self._asked)
             self._asked.clear()
@@ -114,7 +117,7 @@ class Walk:
 
     def _end_replay(self) -> None:
         if self._replayed is not None:
-            self._frontier.forget(self._replayed)
+            self._journal.cut(self._replayed)
             self._replayed = None
 
     def _take_in(self, seen: Observation) -> None:
@@ -123,6 +126,8 @@ class Walk:
         if seen.reason is Reason.UNKNOWN:
             self.unknown[seen.detail] += 1
             self.first_unknown = self.first_unknown or seen.loc
+        elif seen.detail == CUT_SHORT:
+            self.cut_short.append(seen.loc)
         stands = before if before and (seen.unchanged or seen.reason is Reason.UNKNOWN) else seen
         if stands.reason is Reason.REDIRECT and self._follows:
             target = self._admit(self._site.own([stands.detail]), seen.loc, seen.depth)
@@ -186,9 +191,9 @@ class Walk:
     def observations(self) -> Iterator[Observation]:
         """Every URL that the crawl met, once."""
         self._end_replay()
-        empty_pages, number, done = self._traps.empty_pages(), 0, 0
-        while batch := self._frontier.recorded(number):
-            number, visits = batch[0], _decode(batch[1])
+        empty_pages, at, done = self._traps.empty_pages(), 0, 0
+        while batch := self._journal.read(at):
+            visits, at = batch
             hints = self._frontier.hints(done, len(visits))
             done += len(visits)
             for seen in visits:
@@ -197,4 +202,6 @@ class Walk:
                 if seen.loc in empty_pages and not seen.reason:
                     seen.reason, seen.detail = Reason.TRAP, empty_pages[seen.loc]
                 yield seen
+        if done != self.visited:
+            raise SitemillError("The record of this crawl was damaged while it ran. Run again.")
         yield from self._frontier.unvisited(done)

@@ -1,4 +1,4 @@
-"""A crawl's queue and its journal, both on disk."""
+"""A crawl's queue, on disk."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -11,7 +11,6 @@ from sitemill.model.reason import Reason
 
 _IN_MEMORY = 120_000_000  # bytes of URLs that are known without asking the disk
 _OVERHEAD = 70  # bytes that each costs besides its text
-_RESUMABLE = 86_400  # seconds since its last visit
 
 # The queue is rebuilt from the journal, so it need not outlive the process.
 _TABLES = {
@@ -24,20 +23,14 @@ _TABLES = {
 class Frontier:
     """Hands out each URL once, in the order in which they were found."""
 
-    def __init__(self, state: State, source_id: int, crawl: str, now: float) -> None:
+    def __init__(self, state: State) -> None:
         self._state, self._db = state, state.db
-        self._source, self._crawl = source_id, crawl
         self._met: set[str] = set()
         self._room = _IN_MEMORY
         self.size = self.taken = 0
         for name, columns in _TABLES.items():
             self._db.execute(f"DROP TABLE IF EXISTS temp.{name}")
             self._db.execute(f"CREATE TEMP TABLE {name} {columns}")
-        self._db.execute(
-            """DELETE FROM journal WHERE source = ?1 AND (crawl != ?2
-                   OR (SELECT max(at) FROM journal WHERE source = ?1) < ?3)""",
-            (source_id, crawl, now - _RESUMABLE),
-        )
 
     def together(self) -> AbstractContextManager[None]:
         return self._state.transaction()
@@ -103,19 +96,3 @@ class Frontier:
         )
         for loc, reason, detail, found_on, depth in rows:
             yield Observation(loc, Reason(reason), detail, found_on=found_on, depth=depth)
-
-    def record(self, visits: bytes, now: float) -> None:
-        self._db.execute(
-            "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?)",
-            (self._source, self._crawl, now, visits),
-        )
-
-    def recorded(self, after: int) -> tuple[int, bytes] | None:
-        """The journal's next batch, with its number."""
-        query = "SELECT id, visits FROM journal WHERE id > ? AND source = ? ORDER BY id LIMIT 1"
-        row: tuple[int, bytes] | None = self._db.execute(query, (after, self._source)).fetchone()
-        return row
-
-    def forget(self, after: int = 0) -> None:
-        """Drops the journal beyond this batch."""
-        self._db.execute("DELETE FROM journal WHERE id > ? AND source = ?", (after, self._source))

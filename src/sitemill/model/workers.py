@@ -98,11 +98,11 @@ class _Child:
         return self._receiver.submit(self._result, batch)
 
     def _greet(self) -> None:
-        self._alive = _receive(self._output)
+        self._alive = pickle.load(self._output)
 
     def _result(self, batch: Any) -> Any:
         try:
-            return _receive(self._output)
+            return pickle.load(self._output)
         except (EOFError, pickle.UnpicklingError):
             self._alive = False
             return self._function(batch)
@@ -122,20 +122,15 @@ def serve() -> None:
     """A worker's life. It ends with its input, so it never outlives its parent."""
     source, sink = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    function = _receive(source)
+    function = pickle.load(source)
     _send(sink, pickle.dumps(True))
     while True:
-        _send(sink, pickle.dumps(function(_receive(source))))
+        _send(sink, pickle.dumps(function(pickle.load(source))))
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8))
     pipe.write(message)
     pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> Any:
-    return pickle.loads(pipe.read(int.from_bytes(pipe.read(8))))
 
 
 def _cores() -> int:

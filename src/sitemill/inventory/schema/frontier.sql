@@ -1,8 +1,8 @@
--- The visits of a crawl that has not ended, a batch a row. A new run replays them and goes on.
+-- The crawls that have not ended. Their visits lie in files: see journal.py.
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY,
-    source INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
+    source INTEGER NOT NULL UNIQUE REFERENCES source ON DELETE CASCADE,
     crawl TEXT NOT NULL,  -- tells a crawl with other settings from this one
-    at REAL NOT NULL,     -- Unix time
-    visits BLOB NOT NULL
+    at REAL NOT NULL,     -- Unix time of the last visit
+    visits BLOB NOT NULL  -- MessagePack of the last few, less their links
 );
