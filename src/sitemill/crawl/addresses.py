@@ -17,22 +17,26 @@ _SCRIPT = r"(?:\.(?:php|aspx?|cgi|jsp|do))?"
 _ACTION_QUERY = re.compile(
     rf"""[?&;](?:(?:{_COMMAND})=(?:[\w.%/]*(?:[./]|%2F))?
         (?:{_CHANGE}|(?:delete|remove|edit)[_-]?(?:item|post|comment|topic|user|entry)
-          |add|del|trash|save|submit|post|quote|purge|rollback|revert|(?:un)?(?:watch|protect)
+          |add|del|trash|save|submit|purge|rollback|revert|unwatch|(?:un)?protect
           |subscribe|mark_?(?:read|patrolled)|buy_now|add_product)(?:[&;]|$)
       |(?:{_LEAVE}|add[-_]?to[-_]?\w+|delete|remove(?:_item)?|replytocom|veaction|_wpnonce
           |(?:csrf|xsrf)[\w-]*|sesskey|unsubscribe)(?:[=&;]|$))""",
     re.I | re.X,
 )
+# On other sites, these same words choose a page.
+_WIKI_OR_FORUM = re.compile(r"[?&;](?:title|board|topic|f)=")
+_ITS_ACTION = re.compile(rf"[?&;](?:{_COMMAND})=(?:post|quote|watch)(?:[&;]|$)", re.I)
+_ITS_UTILITY = re.compile(rf"[?&;](?:{_COMMAND})=(?:history|info|credits)(?:[&;]|$)", re.I)
 _ACTION_PATH = re.compile(
     rf"/(?:{_CHANGE}|(?:cart|basket|wishlist)/(?:add|change|clear|update)|customer-logout|posting)"
     rf"{_SCRIPT}(?:/?$|/[\w-]*\d[^/]*(?:/|$))",
     re.I,
 )
 _UTILITY_QUERY = re.compile(
-    rf"""[?&;](?:(?:{_COMMAND})=(?:history|info|raw|render|credits|diff|revisions|backlink|recent
+    rf"""[?&;](?:(?:{_COMMAND})=(?:raw|render|diff|revisions|backlink|recent
           |login|register|lostpassword|search|print(?:page)?|export_\w+)(?:[&;]|$)
-      |(?:oldid|diff|printable|returnto|redirect_to|mobileaction)=|redirect=no\b
-      |title=Special(?::|%3A))
+      |(?:oldid|printable|returnto|redirect_to|mobileaction)=|diff=(?:\d|prev|next|cur)
+      |redirect=no\b|title=Special(?::|%3A))
       |/search(?:\.\w+|/)?\?""",
     re.I | re.X,
 )
@@ -46,6 +50,17 @@ _READING = re.compile(
     r"|wiki|tags?|category|topics?|glossary|dictionary|features?|v?\d+\.\d[\d.]*|latest|stable"
     r"|(?:19|20)\d\d/\d\d)(?=/)",
     re.I,
+)
+# So it is at the top or right in one of these sections, where it names nothing to act on.
+_SECTION = (
+    r"/(?:blog|news|articles?|stories|posts|pages|collections|products?|services|projects"
+    r"|books|films|movies|songs|albums|games)"
+)
+_SLUG = re.compile(
+    rf"""(?:/[a-z][a-z](?:-[a-z][a-z])?)?
+      (?:(?:{_SECTION})?/(?:edit|delete|destroy|remove|reply|vote|posting)
+        |{_SECTION}/(?:log-?in|sign[-_]?in))/?""",
+    re.I | re.X,
 )
 _FILES = frozenset(
     "7z apk avi avif bmp bz2 deb dmg doc docx eot epub exe flac gif gz ico iso jar jpeg jpg m4a"
@@ -68,10 +83,8 @@ def against(path: str, *, vouched: bool = False) -> tuple[Reason, str] | None:
     bare, _, query = path.partition("?")
     if len(path) > MAX_LENGTH:
         return Reason.TOO_LONG, ""
-    if query and (found := _ACTION_QUERY.search(path)):
-        return Reason.ACTION, found[0].strip("?&;=")
-    if query and not vouched and (found := _UTILITY_QUERY.search(path)):
-        return Reason.UTILITY, found[0].strip("?&;=")
+    if query and (verdict := _by_query(path, vouched)):
+        return verdict
     if _ANY_WORD.search(bare.lower()) and (verdict := _by_name(bare, query, vouched)):
         return verdict
     name = bare.rpartition("/")[2]
@@ -83,7 +96,17 @@ def against(path: str, *, vouched: bool = False) -> tuple[Reason, str] | None:
     return None
 
 
+def _by_query(path: str, vouched: bool) -> tuple[Reason, str] | None:
+    is_software = _WIKI_OR_FORUM.search(path)
+    if found := _ACTION_QUERY.search(path) or (is_software and _ITS_ACTION.search(path)):
+        return Reason.ACTION, found[0].strip("?&;=")
+    found = _UTILITY_QUERY.search(path) or (is_software and _ITS_UTILITY.search(path))
+    return (Reason.UTILITY, found[0].strip("?&;=")) if found and not vouched else None
+
+
 def _by_name(bare: str, query: str, vouched: bool) -> tuple[Reason, str] | None:
+    if not query and _SLUG.fullmatch(bare):
+        return None
     if found := _UTILITY_SCRIPT.search(bare):
         return Reason.UTILITY, found[0]
     for pattern, reason in (_ACTION_PATH, Reason.ACTION), (_UTILITY_PATH, Reason.UTILITY):

@@ -5,6 +5,7 @@ from msgspec import Struct
 from sitemill.crawl.examiner import is_html, page_request
 from sitemill.crawl.screen import agent_of
 from sitemill.crawl.site import Site, path_of
+from sitemill.crawl.soft404 import is_challenge
 from sitemill.formats.robots import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
@@ -93,6 +94,8 @@ def _same_site(one: str, other: str) -> bool:
 
 def _site(typed: str, response: Response, context: Context, analyzer: Analyzer) -> Site:
     facts, links, _ = analyzer.analyze(response.body, response.url, response.charset)
+    if is_challenge(facts):
+        raise SourceError(f"{response.url} answers with a challenge for bots. {_REMEDIES[403]}")
     here = urls.origin(response.url)
     root = _folder(here + path_of(typed), [response.url, *links])
     if not f"{response.url.partition('?')[0]}/".startswith(root):

@@ -1,11 +1,11 @@
-"""Recognises the page with which a site answers 200 for addresses that do not exist."""
+"""Recognises what a site sends with 200 in place of a page: "not found", or a test for bots."""
 
 import re
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from sitemill.crawl.site import Site
+from sitemill.crawl.site import Site, path_of
 from sitemill.model.observation import Facts
 from sitemill.net.messages import Response
 from sitemill.page.analysis import Analyzer
@@ -18,20 +18,38 @@ _APOLOGY = re.compile(
     r"|no encontrad|não encontrad|non trovat|niet gevonden|nie znaleziono|не найден|見つかりません",
     re.I,
 )
+_MISSING_TITLE = re.compile(
+    r"(?:^|[-|–—:·] )(?:(?:error )?404\W+(?:error\W+)?)?"
+    r"(?:(?:page|file|product|item|post|article) )?not found[.!]?(?:$| [-|–—:·(])",
+    re.I,
+)
+_ABOUT_MISSING = re.compile(r"/[^/]+/.*not.?found|/[^/]+/.*/404", re.I)  # as a manual may be
+_ERROR_ADDRESS = re.compile(r"404|not.?found|error", re.I)
+_CHALLENGE_TITLE = re.compile(
+    r"just a moment(?:\.\.\.|…)|one moment, please\.\.\.|attention required! \| cloudflare"
+    r"|checking your browser.*|making sure you.re not a bot!|ddos-guard|pardon our interruption"
+    r"|robot challenge screen|vercel security checkpoint|(?:bot|human) verification",
+    re.I,
+)
+_SHORT = 100  # words
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.I | re.S)
 _NEAR = 20  # words by which an echoed address may lengthen the page
 
 
 class NotFoundPage(Struct):
-    """The answer to a made-up address."""
+    """The answer to a made-up address. Without one, only a page's title can give it away."""
 
-    facts: Facts
-    apologises: bool  # its text says that nothing was found
-    template: bytes  # its body, if that repeats the address asked for
     spared: str  # the start page, which a catch-all may serve everywhere
+    facts: Facts | None = None
+    apologises: bool = False  # its text says that nothing was found
+    template: bytes = b""  # its body, if that repeats the address asked for
 
     def matches(self, loc: str, facts: Facts, site: Site, analyzer: Analyzer) -> bool:
         if loc == self.spared:
+            return False
+        if facts.words < _SHORT and _MISSING_TITLE.search(facts.title):
+            return not _ABOUT_MISSING.search(path_of(loc))
+        if self.facts is None:
             return False
         if facts.fingerprint == self.facts.fingerprint:
             return self.apologises or not (loc == facts.canonical == self.facts.canonical)
@@ -42,6 +60,7 @@ class NotFoundPage(Struct):
         path = loc.removeprefix(site.base)
         bare = path.partition("?")[0]
         echoes = {path, bare, unquote(bare), bare.rstrip("/").rpartition("/")[2]}
+        echoes |= {re.sub(r"[\W_]+", " ", echo) for echo in echoes}
         bodies = (self.template.replace(MADE_UP.encode(), echo.encode()) for echo in echoes)
         return _starts_alike(facts.title, self.facts.title) and any(
             analyzer.analyze(body, site.address(loc))[0].wording == facts.wording for body in bodies
@@ -52,15 +71,22 @@ def _starts_alike(title: str, expected: str) -> bool:
     return title.startswith(expected.partition(MADE_UP)[0])
 
 
-def not_found_page(probe: Response, start: str, analyzer: Analyzer) -> NotFoundPage | None:
+def is_challenge(facts: Facts) -> bool:
+    """Whether a firewall has sent its test for bots in place of the page."""
+    return facts.words < _SHORT and _CHALLENGE_TITLE.fullmatch(facts.title) is not None
+
+
+def not_found_page(probe: Response, start: str, analyzer: Analyzer) -> NotFoundPage:
     """What the probe teaches, if anything."""
     if not probe.ok or "html" not in probe.media_type:
-        return None
-    facts = analyzer.analyze(probe.body, probe.url, probe.charset)[0]
-    text = _MARKUP.sub(" ", probe.body.decode("utf-8", "replace"))
+        return NotFoundPage(start)
+    body = probe.body.replace(MADE_UP.replace("-", " ").encode(), MADE_UP.encode())
+    facts = analyzer.analyze(body, probe.url, probe.charset)[0]
+    text = _MARKUP.sub(" ", body.decode("utf-8", "replace"))
     apologises = _APOLOGY.search(text) is not None
     # One shell serves all of an app's real pages, and a redirect may end on a real page.
     is_shell = facts.shell and not analyzer.settings.render
-    if is_shell or (MADE_UP not in probe.url and not _APOLOGY.search(facts.title)):
-        return None
-    return NotFoundPage(facts, apologises, probe.body if MADE_UP in text else b"", start)
+    is_error = apologises and _ERROR_ADDRESS.search(path_of(probe.url))
+    if is_shell or not (MADE_UP in probe.url or is_error or _APOLOGY.search(facts.title)):
+        return NotFoundPage(start)
+    return NotFoundPage(start, facts, apologises, body if MADE_UP in text else b"")

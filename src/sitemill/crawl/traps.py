@@ -1,18 +1,23 @@
 """Cuts chains of pages that go on for ever and bring nothing new.
 
 Each link inherits a strain from its page. A page with new words or images, or one that leads to
-new pages of another kind, starts again from nothing; any other adds to it.
+new pages of another kind, starts again from nothing; any other adds to it. Numbered pages may
+differ in nothing but figures, so a run of them is given time to reach its end.
 """
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from sitemill.crawl.site import path_of
+from sitemill.crawl.views import Views, has_controls
 from sitemill.model.observation import Facts, Observation
 
 LIMIT = 24  # of strain: this many pages in a row with nothing new
 COPY = 8  # the strain added by an exact copy of another page
+VIEW = 12  # by a sorted or filtered view
 REDIRECT = 2
+_RUN = 1_000  # numbered pages in a row that add none
 _REMEMBERED = 100_000  # pages
 _DRY = 10_000  # pages of one shape with nothing new, after which more of them are no find
 _SUSPECT = 500  # what a copy or a calendar page counts towards that
@@ -22,6 +27,11 @@ _VALUE = re.compile(r"=[^&]*")
 _CALENDAR = re.compile(
     r"calendar|[?&][\w-]*(?:date|day|week|month|year)="
     r"|(?<!\d)(?:19|20)\d\d(?:[/-]\d\d?){1,2}(?:/|\.\w+)?(?:$|[?&])",
+    re.I,
+)
+_TIMELY = re.compile(
+    r"\b(?:[ck]alend|cal\b|agenda|events?\b|schedule|booking|day\b|week|month|year)"
+    r"|[?&](?:[dmy]|ym|ts|time\w*)=|(?<!\d)\d{10}(?!\d)",
     re.I,
 )
 _SESSION = re.compile(r"[?&](?:sid|sess(?:ion)?(?:_?id)?)=", re.I)
@@ -41,7 +51,10 @@ class Traps:
         self._fingerprints: set[int] = set()
         self._dry: Counter[str] = Counter()
         self._empty_pages: dict[str, list[str]] = {}
+        self._runs: dict[str, list[str]] = {}
         self._cut: set[str] = set()
+        self._views = Views()
+        self._left_out: dict[str, str] = {}
 
     def strain(self, seen: Observation, facts: Facts, inherited: int, new_links: list[str]) -> int:
         """The strain on the links that this page is the first to bring."""
@@ -53,9 +66,13 @@ class Traps:
         is_fresh = facts.wording not in self._wordings
         self._fingerprints.add(facts.fingerprint)
         self._wordings.add(facts.wording)
-        if is_fresh and not _only_narrows(loc, facts):
+        is_view = self._views.is_view(seen, facts)
+        if is_view and not facts.noindex and not facts.canonical:
+            self._left_out[loc] = "a sorted, filtered or print view"
+        if is_fresh and not is_view and not _only_narrows(loc, facts):
             if self._dry:
-                self._dry.pop(shape(loc), None)
+                self._dry.pop(own := shape(loc), None)
+                self._runs.pop(own, None)
             return 0
         own, leads_to = shape(loc), set(map(shape, new_links))
         is_session = _SESSION.search(loc) is not None
@@ -65,7 +82,16 @@ class Traps:
             self._empty_pages.setdefault(own, []).append(loc)
         if any(self._is_find(other, own) for other in leads_to):
             return 0
-        return inherited + (COPY if is_copy or _only_narrows(loc, facts) else 1)
+        if is_view:
+            return inherited + VIEW
+        if is_copy or _only_narrows(loc, facts):
+            return inherited + COPY
+        if not is_date and self._dry[own] <= _RUN and _is_numbered(seen, facts, own):
+            self._runs.setdefault(own, []).append(loc)
+            return inherited
+        if own in self._runs:
+            self._runs[own].append(loc)
+        return inherited + 1
 
     def _is_find(self, other: str, own: str) -> bool:
         path, _, query = other.partition("?")
@@ -76,11 +102,28 @@ class Traps:
     def cut(self, loc: str) -> str:
         """Notes that a link is not followed, and gives its pattern."""
         self._cut.add(pattern := shape(loc))
+        self._left_out |= dict.fromkeys(self._empty_pages.pop(pattern, ()), pattern)
+        self._left_out |= dict.fromkeys(self._runs.pop(pattern, [])[LIMIT:], pattern)
+        if has_controls(loc):  # their combinations are too many to name
+            return f"the sorting and filtering of {pattern.partition('?')[0]}"
         return pattern
 
+    def vouch(self, locs: Iterable[str]) -> None:
+        """Spares pages that the site's own sitemap names."""
+        if self._left_out:
+            for loc in locs:
+                self._left_out.pop(loc, None)
+
     def empty_pages(self) -> dict[str, str]:
-        """The calendar and session pages fetched on the way to a cut, each with its pattern."""
-        return {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
+        """The views, and the pages fetched in vain on the way to a cut, each with its pattern."""
+        late = {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
+        return self._left_out | late
+
+
+def _is_numbered(seen: Observation, facts: Facts, own: str) -> bool:
+    """Whether this page follows one like it, and what they count is not time."""
+    follows = bool(seen.found_on) and shape(seen.found_on) == own
+    return follows and not _TIMELY.search(f"{path_of(seen.loc)} {facts.title}")
 
 
 def _is_date(loc: str) -> bool:

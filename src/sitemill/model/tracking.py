@@ -34,6 +34,9 @@ def session_in(page: str, links: list[str]) -> str:
     found = [(m[1], link) for link in links if "?" in link and (m := _MAYBE_SESSION.search(link))]
     if len({parameter for parameter, _ in found}) != 1:
         return ""
+    # A page that is itself known by the value passes it to a few others; a session goes on most.
+    if found[0][0] in page and 2 * len(found) <= len(links):
+        return ""
     paths = {link.partition("?")[0] for _, link in found}
     rests = {without_tracking(link, parameter) for parameter, link in found}
     if len(paths) > 1 or (not _MAYBE_SESSION.search(page) and page in rests and len(links) > 1):
