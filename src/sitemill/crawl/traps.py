@@ -55,6 +55,7 @@ class Traps:
         self._cut: set[str] = set()
         self._views = Views()
         self._left_out: dict[str, str] = {}
+        self._vouched: set[str] = set()  # of those that could be taken for empty pages
 
     def strain(self, seen: Observation, facts: Facts, inherited: int, new_links: list[str]) -> int:
         """The strain on the links that this page is the first to bring."""
@@ -102,7 +103,6 @@ class Traps:
     def cut(self, loc: str) -> str:
         """Notes that a link is not followed, and gives its pattern."""
         self._cut.add(pattern := shape(loc))
-        self._left_out |= dict.fromkeys(self._empty_pages.pop(pattern, ()), pattern)
         self._left_out |= dict.fromkeys(self._runs.pop(pattern, [])[LIMIT:], pattern)
         if has_controls(loc):  # their combinations are too many to name
             return f"the sorting and filtering of {pattern.partition('?')[0]}"
@@ -110,14 +110,14 @@ class Traps:
 
     def vouch(self, locs: Iterable[str]) -> None:
         """Spares pages that the site's own sitemap names."""
-        if self._left_out:
-            for loc in locs:
-                self._left_out.pop(loc, None)
+        self._vouched.update(
+            loc for loc in locs if loc in self._left_out or _is_date(loc) or _SESSION.search(loc)
+        )
 
     def empty_pages(self) -> dict[str, str]:
         """The views, and the pages fetched in vain on the way to a cut, each with its pattern."""
-        late = {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
-        return self._left_out | late
+        empty = {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
+        return {k: v for k, v in (self._left_out | empty).items() if k not in self._vouched}
 
 
 def _is_numbered(seen: Observation, facts: Facts, own: str) -> bool:
