@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 
 import sitemill
+from tests.support.needs import program
+from tests.support.published import locs
 from tests.support.site import Reply
 from tests.test_recrawl import behind, graph, web
+from tests.test_render import app, data
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +54,11 @@ def test_a_long_retry_after_stops_the_whole_cluster(serve, cluster):
     site = serve(behind(web(500), lambda request: next(count) >= 100 and refusal))
     report = sitemill.build(site.url, cluster=cluster.scheduler.address, concurrency=4)
     assert not report.complete and len(site.requests) <= 104
+
+
+def test_the_workers_render(serve, cluster):
+    program("chromium")
+    site = app(serve)
+    site.routes |= {"/data/": data("Home", "/ants", "/gone"), "/data/ants": data("Ants")}
+    sitemill.build(site.url, render=True, cluster=cluster.scheduler.address)
+    assert locs(without=site.url) == ["/", "/ants"]

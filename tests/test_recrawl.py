@@ -165,8 +165,8 @@ def test_a_queue_too_large_for_memory_gives_the_same_result(serve, monkeypatch):
     assert graph("one.db") == graph("two.db")
 
 
-@pytest.mark.parametrize("killed_at", [150, 380])
-def test_a_killed_crawl_resumes_to_the_same_result(serve, killed_at):
+@pytest.mark.parametrize(("killed_at", "torn"), [(150, False), (380, False), (380, True)])
+def test_a_killed_crawl_resumes_to_the_same_result(serve, killed_at, torn):
     count, reached, killed = itertools.count(1), threading.Event(), threading.Event()
 
     def stall(request):
@@ -182,8 +182,12 @@ def test_a_killed_crawl_resumes_to_the_same_result(serve, killed_at):
         process.kill()
     killed.set()
     site.requests.clear()
+    (journal,) = Path().glob("killed.db-visits-*")
+    if torn:  # as a power cut may leave it
+        journal.write_bytes(journal.read_bytes()[:-20] + bytes(100))
     sitemill.build(site.url, state="killed.db")
-    assert len(site.requests) < 400 - killed_at + 100
+    assert len(site.requests) < 400 - killed_at + 100 + 32 * torn
+    assert not journal.exists()
     sitemill.build(site.url, state="whole.db", output="whole")
     assert graph("killed.db") == graph("whole.db")
     assert Path("sitemap.xml").read_bytes() == Path("whole/sitemap.xml").read_bytes()
