@@ -39,7 +39,7 @@ def quoted(text):
 
 
 def commands(command=main, parent=None, name="sitemill"):
-    context = click.Context(command, parent, name, terminal_width=100, max_content_width=100)
+    context = click.Context(command, parent, name, terminal_width=100, **main.context_settings)
     yield context
     for child in command.list_commands(context) if isinstance(command, click.Group) else ():
         yield from commands(command.get_command(context, child), context, child)
