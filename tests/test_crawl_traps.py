@@ -108,6 +108,8 @@ def test_endless_urls_are_cut_and_named(serve, session, title):
     report = sitemill.build(site.url)
     assert any("?month=*" in warning for warning in report.warnings)
     assert len(site.requests) < 1_000
+    if title == "Same":
+        assert locs(without=site.url) == ["/"]
 
 
 @pytest.mark.parametrize("wordy", [True, False])

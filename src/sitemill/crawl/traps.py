@@ -70,6 +70,8 @@ class Traps:
         is_view = self._views.is_view(seen, facts)
         if is_view and not facts.noindex and not facts.canonical:
             self._left_out[loc] = "a sorted, filtered or print view"
+        elif is_copy:
+            self._note_copy(seen, new_links)
         if is_fresh and not is_view and not _only_narrows(loc, facts):
             if self._dry:
                 self._dry.pop(own := shape(loc), None)
@@ -93,6 +95,13 @@ class Traps:
         if own in self._runs:
             self._runs[own].append(loc)
         return inherited + 1
+
+    def _note_copy(self, seen: Observation, new_links: list[str]) -> None:
+        """Leaves out the copies that a careless relative link makes, with or without a query."""
+        if step := _repeated_step(seen, new_links):
+            self._left_out[seen.loc] = f"a copy below the relative link {step}"
+        elif why := self._left_out.get(seen.loc.partition("?")[0]):
+            self._left_out[seen.loc] = why
 
     def _is_find(self, other: str, own: str) -> bool:
         path, _, query = other.partition("?")
@@ -118,6 +127,14 @@ class Traps:
         """The views, and the pages fetched in vain on the way to a cut, each with its pattern."""
         empty = {loc: own for own in self._cut for loc in self._empty_pages.get(own, ())}
         return {k: v for k, v in (self._left_out | empty).items() if k not in self._vouched}
+
+
+def _repeated_step(seen: Observation, new_links: list[str]) -> str:
+    """The relative link that led here, if it leads on from here too, as "x/" does to "x/x/"."""
+    loc = seen.loc
+    step = loc.removeprefix(seen.found_on)
+    repeats = step != loc and (loc + step in new_links or loc.endswith(f"/{step}{step}"))
+    return step if repeats else ""
 
 
 def _is_numbered(seen: Observation, facts: Facts, own: str) -> bool:
