@@ -42,11 +42,10 @@ def crawl_site(
     """
     settings, follows = context.settings, leads is None
     analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
-    with Client(settings, home=start) as client:
+    with Client(settings, home=start) as client, closing(Frontier()) as frontier:
         arrival = arrive(client, start, context, analyzer, needs_start=follows)
         site = arrival.site
         crawl = _identity(arrival, context, analyzer)
-        frontier = Frontier(state)
         journal = Journal(state, source_id, crawl, context.now.timestamp())
         screen = Screen(site, arrival.robots, settings)
         walk = Walk(
@@ -68,18 +67,17 @@ def crawl_site(
             if driver.run() and follows and settings.max_depth is None:
                 for sitemap, dates in sitemap_leads(arrival, context, client):
                     walk.add_leads(dates, sitemap)
-                    with state.transaction():
-                        frontier.hint((loc, date) for loc, date in dates.items() if date)
+                    frontier.hint((loc, date) for loc, date in dates.items() if date)
             if driver.run() and settings.max_depth is None:
                 _add(walk, pages.locs(), vouched=True)
             complete = driver.run()
-    driver.report(site.base)
-    with state.transaction():
-        rules = b"" if screen.is_curtained else arrival.robots.raw
-        state.set("robots", rules.decode("utf-8", "replace"))
-        pages.settle(driver.observations, context, complete=complete and follows)
-        journal.end()
-    journal.sweep()
+        driver.report(site.base)
+        with state.transaction():
+            rules = b"" if screen.is_curtained else arrival.robots.raw
+            state.set("robots", rules.decode("utf-8", "replace"))
+            pages.settle(driver.observations, context, complete=complete and follows)
+            journal.end()
+        journal.sweep()
     return site.base
 
 

@@ -66,9 +66,8 @@ class Walk:
         if found_on:
             self._traps.vouch(own)
         new = self._frontier.unqueued(own)
-        with self._frontier.together():
-            wanted = self._screened(new, found_on, 1, vouched=vouched)
-            self._queue(wanted, found_on, 1, traps.LIMIT // 2)
+        wanted = self._screened(new, found_on, 1, vouched=vouched)
+        self._queue(wanted, found_on, 1, traps.LIMIT // 2)
 
     def requests(self, count: int) -> list[Request]:
         rows = self._frontier.take(count)
@@ -91,10 +90,9 @@ class Walk:
         return {"If-Modified-Since": before.last_modified} if before.last_modified else None
 
     def take_in(self, visits: list[Observation]) -> None:
-        with self._frontier.together():
-            for visit in visits:
-                self._take_in(visit)
-            self._journal.append(visits)
+        for visit in visits:
+            self._take_in(visit)
+        self._journal.append(visits)
 
     def replay(self) -> bool:
         """Takes in the next batch of a killed crawl, if it is the one that the queue calls for."""
@@ -105,9 +103,8 @@ class Walk:
             visits, end = batch
             self.requests(len(visits))
             if [row[0] for row in self._asked] == [visit.loc for visit in visits]:
-                with frontier.together():
-                    for visit in visits:
-                        self._take_in(visit)
+                for visit in visits:
+                    self._take_in(visit)
                 self._replayed = end
                 return True
             frontier.taken -= len(self._asked)

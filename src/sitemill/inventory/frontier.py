@@ -1,39 +1,38 @@
 """A crawl's queue, on disk."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 
 from msgspec import json
 
-from sitemill.inventory.state import State
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 
 _IN_MEMORY = 120_000_000  # bytes of URLs that are known without asking the disk
 _OVERHEAD = 70  # bytes that each costs besides its text
 
-# The queue is rebuilt from the journal, so it need not outlive the process.
-_TABLES = {
-    "queue": "(id INTEGER PRIMARY KEY, loc TEXT UNIQUE, found_on, depth, strain)",
-    "passed": "(loc TEXT PRIMARY KEY, reason, detail, found_on, depth) WITHOUT ROWID",
-    "hint": "(loc TEXT PRIMARY KEY, lastmod) WITHOUT ROWID",
-}
+# The journal can rebuild all this, so it lies in a temporary database and is never committed.
+_SCHEMA = """
+    PRAGMA page_size = 16384; PRAGMA cache_size = -32000; PRAGMA journal_mode = OFF;
+    CREATE TABLE queue (id INTEGER PRIMARY KEY, loc TEXT UNIQUE, found_on, depth, strain);
+    CREATE TABLE passed (loc TEXT PRIMARY KEY, reason, detail, found_on, depth) WITHOUT ROWID;
+    CREATE TABLE hint (loc TEXT PRIMARY KEY, lastmod) WITHOUT ROWID;
+    BEGIN;
+"""
 
 
 class Frontier:
     """Hands out each URL once, in the order in which they were found."""
 
-    def __init__(self, state: State) -> None:
-        self._state, self._db = state, state.db
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("", isolation_level=None)
+        self._db.executescript(_SCHEMA)
         self._met: set[str] = set()
         self._room = _IN_MEMORY
         self.size = self.taken = 0
-        for name, columns in _TABLES.items():
-            self._db.execute(f"DROP TABLE IF EXISTS temp.{name}")
-            self._db.execute(f"CREATE TEMP TABLE {name} {columns}")
 
-    def together(self) -> AbstractContextManager[None]:
-        return self._state.transaction()
+    def close(self) -> None:
+        self._db.close()
 
     def unmet(self, links: list[str]) -> list[str]:
         """Those that are neither queued nor known to be ruled out."""

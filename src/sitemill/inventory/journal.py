@@ -51,7 +51,8 @@ class Journal:
             ) from error
         self._latest.extend(replace(seen, links=b"", nofollow=b"") for seen in visits[-_SHOWN:])
         self._db.execute(
-            "REPLACE INTO journal VALUES (NULL, ?, ?, ?, ?)",
+            """INSERT INTO journal VALUES (NULL, ?1, ?2, ?3, ?4)
+               ON CONFLICT (source) DO UPDATE SET at = ?3, visits = ?4""",
             (self._source, self._crawl, time.time(), msgpack.encode(list(self._latest))),
         )
 
