@@ -51,6 +51,15 @@ def test_the_summary_says_what_happened(cli, serve):
     assert cli("build", site.url, "--quiet").stdout == ""
 
 
+def test_our_own_sitemap_is_not_blamed_for_a_broken_link(serve):
+    site = serve({"/": page("Home", "/post"), "/post": page("Post")})
+    sitemill.build(site.url)
+    live = Reply(Path("sitemap.xml").read_bytes(), type="text/xml")
+    site.routes = {"/": page("Home"), "/sitemap.xml": live}
+    report = sitemill.build(site.url)
+    assert (report.removed, report.broken_links) == (1, [])
+
+
 def test_json_is_the_only_output_also_on_failure(cli):
     result = cli("build", "-", "--json", input=f"{SITE}/a\n{SITE}/b\nhttps://other.example/\n")
     report = json.loads(result.stdout)

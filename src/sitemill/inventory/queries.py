@@ -38,7 +38,12 @@ def is_excluded(state: State, loc: str) -> bool:
 
 
 def broken_links(state: State) -> list[Example]:
-    return [link for link in examples(state, Reason.NOT_FOUND, BROKEN_LINKS) if link.found_on]
+    """Less what only our own sitemap names, which this very build mends."""
+    address = state.get("sitemap_url")
+    names = ["sitemap.xml", *(name for (name,) in state.db.execute("SELECT name FROM file"))]
+    ours = {"", *(f"{address}{name}" for name in names)}
+    gone = examples(state, Reason.NOT_FOUND, -1)
+    return [link for link in gone if link.found_on not in ours][:BROKEN_LINKS]
 
 
 def lost(state: State) -> list[LeftOut]:
