@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemill.formats.feed import parse_feed, recognizes
+from sitemill.formats.feeds.reader import parse_feed, recognizes
 from sitemill.model.context import Context
 from sitemill.model.errors import IncompleteError, SourceError
 from sitemill.model.settings import Settings

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from sitemill.formats.oai import parse_oai
+from sitemill.formats.feeds.oai import parse_oai
 from sitemill.model.context import Context
 from sitemill.model.errors import IncompleteError, SourceError
 from sitemill.model.reason import Reason

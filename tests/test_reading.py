@@ -159,7 +159,7 @@ def test_a_file_cut_anywhere_gives_only_whole_urls_and_says_so(pack):
 
 
 def test_unpacking_stops_at_the_cap(monkeypatch):
-    monkeypatch.setattr("sitemill.formats.sitemap_packing.MAX_UNPACKED", 2**20)
+    monkeypatch.setattr("sitemill.formats.sitemap.packing.MAX_UNPACKED", 2**20)
     entries, _, missing = read(gzip.compress(urlset("/a", "<!---->" + " " * 2**21, "/b").encode()))
     assert [entry.loc for entry in entries] == AB[:1]
     assert "over 1 MB" in missing

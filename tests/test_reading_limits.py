@@ -28,7 +28,7 @@ PAST_A_LIMIT = {
 
 @pytest.mark.parametrize(("limit", "content"), PAST_A_LIMIT.values(), ids=PAST_A_LIMIT)
 def test_reading_stops_at_a_limit_and_gives_what_came_before(limit, content, cli, monkeypatch):
-    monkeypatch.setattr(f"sitemill.formats.sitemap_{limit}", 100)
+    monkeypatch.setattr(f"sitemill.formats.sitemap.{limit}", 100)
     result = cli("read", saved(content))
     assert (result.stdout, result.exit_code) == (FIRST, 3)
     assert "The file has over 100 " in result.stderr
@@ -44,8 +44,8 @@ def test_a_huge_entry_is_not_parsed(filler, cli):
 
 @pytest.mark.parametrize("entry", ["<url id='1'>{}</url>", "<URL>{}</URL>"])
 def test_many_odd_entries_are_not_taken_for_one_huge_one(entry, cli, monkeypatch):
-    monkeypatch.setattr("sitemill.formats.sitemap_xml._WINDOW", 300)
-    monkeypatch.setattr("sitemill.formats.sitemap_xml.MAX_ENTRY", 1_000)
+    monkeypatch.setattr("sitemill.formats.sitemap.xml._WINDOW", 300)
+    monkeypatch.setattr("sitemill.formats.sitemap.xml.MAX_ENTRY", 1_000)
     locs = [f"{SITE}/{number}" for number in range(200)]
     result = cli("read", saved(urlset(*(entry.format(f"<loc>{loc}</loc>") for loc in locs))))
     assert (result.stdout.split(), result.exit_code) == (locs, 0)

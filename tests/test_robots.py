@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemill import Robots
-from sitemill.formats.robots_edit import add_sitemap
+from sitemill.formats.robots.edit import add_sitemap
 from sitemill.model.errors import SourceError
 from sitemill.model.notes import Notes
 from sitemill.model.settings import Settings

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import sitemill
-from sitemill.formats.sitemap_reader import parse
+from sitemill.formats.sitemap.reader import parse
 from tests.support.needs import shared
 from tests.support.sitemaps import forbid_requests
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sitemill.api.verify import verify as verify
     from sitemill.api.why import why as why
     from sitemill.api.write import write_sitemap as write_sitemap
-    from sitemill.formats.robots import Robots as Robots
+    from sitemill.formats.robots.matcher import Robots as Robots
     from sitemill.model.entry import Alternate as Alternate
     from sitemill.model.entry import Entry as Entry
     from sitemill.model.entry import Image as Image
@@ -46,7 +46,7 @@ _HOMES = {
     "api.verify": ["verify"],
     "api.why": ["why"],
     "api.write": ["write_sitemap"],
-    "formats.robots": ["Robots"],
+    "formats.robots.matcher": ["Robots"],
     "model.entry": ["Alternate", "Entry", "Image", "News", "Video"],
     "model.errors": ["IncompleteError", "SettingsError", "SitemillError"],
     "model.finding": ["Finding"],

@@ -15,9 +15,9 @@ from sitemill.checks.locations import Place
 from sitemill.checks.robots import lint
 from sitemill.checks.rules import RULES
 from sitemill.checks.sitemaps import Checker
-from sitemill.formats.robots import Robots
-from sitemill.formats.sitemap_faults import KEPT_OF_A_RULE, Faults
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.robots.matcher import Robots
+from sitemill.formats.sitemap.faults import KEPT_OF_A_RULE, Faults
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.errors import SettingsError, SourceError

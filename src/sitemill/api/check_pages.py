@@ -7,7 +7,7 @@ from sitemill.crawl.addresses import against
 from sitemill.crawl.examiner import Examiner, page_request
 from sitemill.crawl.screen import agent_of
 from sitemill.crawl.site import Site, path_of
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.dates import instant

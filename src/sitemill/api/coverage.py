@@ -14,8 +14,8 @@ from sitemill.api.states import find_state
 from sitemill.engines import google_account
 from sitemill.engines.service import EngineError
 from sitemill.formats import access_log
-from sitemill.formats.console_export import read_export
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
+from sitemill.formats.search_console.export import read_export
 from sitemill.inventory import coverage as stock
 from sitemill.inventory.state import State, open_state
 from sitemill.inventory.suspects import findings

@@ -9,7 +9,7 @@ from pathlib import Path
 from sitemill.engines import google_account
 from sitemill.engines.search_console import QuotaError, SearchConsole, covers
 from sitemill.engines.service import EngineError
-from sitemill.formats.console_export import Export
+from sitemill.formats.search_console.export import Export
 from sitemill.inventory import evidence
 from sitemill.inventory.outbox import origins
 from sitemill.inventory.state import State

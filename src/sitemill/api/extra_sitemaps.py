@@ -16,7 +16,7 @@ def extra_children(
     children: list[tuple[str, str | None]] = []
 
     def visit(url: str, home: str, depth: int) -> None:
-        from sitemill.formats.sitemap_reader import parse
+        from sitemill.formats.sitemap.reader import parse
 
         if url in seen or depth > MAX_NESTING:
             return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sitemill.formats.sitemap_reader import Document, parse
+from sitemill.formats.sitemap.reader import Document, parse
 from sitemill.inventory.outbox import first_difference
 from sitemill.inventory.state import State
 from sitemill.model.errors import SitemillError

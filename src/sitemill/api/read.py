@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Any
 
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.formats.sitemap_faults import quoted
-from sitemill.formats.sitemap_values import is_date, odd_dates
+from sitemill.formats.sitemap.faults import quoted
+from sitemill.formats.sitemap.values import is_date, odd_dates
 from sitemill.model import dates
 from sitemill.model.context import Context
 from sitemill.model.entry import CHANGEFREQS, Batch, Entry

@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.formats.robots import Robots
-from sitemill.formats.robots_edit import generate
-from sitemill.formats.robots_lines import MAX_BYTES
+from sitemill.formats.robots.edit import generate
+from sitemill.formats.robots.lines import MAX_BYTES
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.notes import Notes, Progress

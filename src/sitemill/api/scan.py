@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 
 from msgspec import msgpack
 
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context

@@ -6,7 +6,7 @@ from typing import Any
 
 from sitemill.api.extra_sitemaps import extra_children
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.formats import sitemap_writer
+from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.model import patterns, urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch, Entry

@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 from sitemill.checks import schema
 from sitemill.checks.schema import Field
 from sitemill.checks.values import SPACE
-from sitemill.formats.sitemap_faults import Faults, quoted
-from sitemill.formats.sitemap_names import unknown_element
-from sitemill.formats.sitemap_values import is_date
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.sitemap.faults import Faults, quoted
+from sitemill.formats.sitemap.names import unknown_element
+from sitemill.formats.sitemap.values import is_date
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model.dates import instant
 
 MAX_NEWS = 1_000

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from sitemill.formats.sitemap_faults import Faults, quoted
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.sitemap.faults import Faults, quoted
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model import urls
 from sitemill.model.languages import is_hreflang
 

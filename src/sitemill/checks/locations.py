@@ -7,9 +7,9 @@ from string import ascii_letters, digits
 
 from msgspec import Struct
 
-from sitemill.formats.robots import Robots
-from sitemill.formats.sitemap_faults import Faults, quoted
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.robots.matcher import Robots
+from sitemill.formats.sitemap.faults import Faults, quoted
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model import urls
 
 _PLAIN = (ascii_letters + digits + "-._~:/?!$&'()*+,=%\0").encode()

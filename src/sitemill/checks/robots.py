@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sitemill.checks.rules import RULES
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.finding import Finding
 

@@ -8,9 +8,9 @@ from sitemill.checks.hreflang import Alternates
 from sitemill.checks.locations import Locations, Place
 from sitemill.checks.rules import RULES
 from sitemill.checks.values import Values
-from sitemill.formats.sitemap_faults import Faults
-from sitemill.formats.sitemap_reader import Document
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.sitemap.faults import Faults
+from sitemill.formats.sitemap.reader import Document
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model import urls
 from sitemill.model.finding import Finding
 from sitemill.model.settings import MAX_BYTES, MAX_URLS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
-from sitemill.formats.sitemap_faults import Faults, quoted
-from sitemill.formats.sitemap_values import is_date, odd_dates
-from sitemill.formats.sitemap_xml import Part
+from sitemill.formats.sitemap.faults import Faults, quoted
+from sitemill.formats.sitemap.values import is_date, odd_dates
+from sitemill.formats.sitemap.xml import Part
 from sitemill.model.dates import instant
 from sitemill.model.entry import CHANGEFREQS
 

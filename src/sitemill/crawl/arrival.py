@@ -6,7 +6,7 @@ from sitemill.crawl.examiner import is_html, page_request
 from sitemill.crawl.screen import agent_of
 from sitemill.crawl.site import Site, path_of
 from sitemill.crawl.soft404 import is_challenge
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.errors import SettingsError, SourceError

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sitemill.crawl.examiner import Examiner, second_request
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model.errors import SettingsError, SourceError, needs_extra
 from sitemill.model.observation import Observation
 from sitemill.model.settings import Settings

@@ -16,7 +16,7 @@ from sitemill.crawl.addresses import against
 from sitemill.crawl.examiner import MAX_PAGE, is_html
 from sitemill.crawl.screen import agent_of
 from sitemill.crawl.site import path_of
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model.errors import SettingsError, needs_extra
 from sitemill.model.reason import Reason
 from sitemill.model.settings import Settings

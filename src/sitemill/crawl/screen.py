@@ -2,7 +2,7 @@
 
 from sitemill.crawl.addresses import against
 from sitemill.crawl.site import Site, path_of
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model.patterns import exclusion
 from sitemill.model.reason import Reason
 from sitemill.model.settings import Settings

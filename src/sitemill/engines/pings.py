@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, urlencode
 
 from sitemill.engines.service import EngineError, accepted, refusal
-from sitemill.formats.feed import parse_feed
+from sitemill.formats.feeds.reader import parse_feed
 from sitemill.formats.text import decode
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError

@@ -119,7 +119,7 @@ def _prepare(state: State) -> None:
         raise SitemillError(f"A newer sitemill wrote the state {state.path}. Upgrade sitemill.")
     db.executescript(
         "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000;"
-        "PRAGMA threads = 2; PRAGMA temp.page_size = 16384;"
+        "PRAGMA secure_delete = FAST; PRAGMA threads = 2; PRAGMA temp.page_size = 16384;"
     )
 
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from zlib_ng import zlib_ng
 
-from sitemill.formats import sitemap_writer
+from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.model.errors import SitemillError
 from sitemill.model.settings import MAX_URLS, Settings
 from sitemill.publish.target import Target, open_target

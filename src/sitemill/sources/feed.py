@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from sitemill.formats.feed import FeedPage, parse_feed
+from sitemill.formats.feeds.reader import FeedPage, parse_feed
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch

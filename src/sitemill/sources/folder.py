@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.observation import Facts, Memory, Observation, pack_links

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from sitemill.formats.robots import Robots
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.notes import Notes
@@ -52,7 +52,7 @@ def _by_canonicals(folder: Path, sample: list[File]) -> Iterator[str | None]:
 
 
 def _by_sitemap(folder: Path, sample: list[File]) -> Iterator[str | None]:
-    from sitemill.formats.sitemap_reader import parse
+    from sitemill.formats.sitemap.reader import parse
 
     document = parse((folder / "sitemap.xml").read_bytes(), "sitemap.xml")
     for child, _ in document.named:

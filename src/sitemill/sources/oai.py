@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl
 
-from sitemill.formats.oai import OaiPage, Record, parse_oai
+from sitemill.formats.feeds.oai import OaiPage, Record, parse_oai
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from sitemill.formats.sitemap_faults import Faults
-from sitemill.formats.sitemap_packing import to_utf8, unpack
+from sitemill.formats.sitemap.faults import Faults
+from sitemill.formats.sitemap.packing import to_utf8, unpack
 from sitemill.model import urls
 from sitemill.model.errors import SourceError
 from sitemill.model.notes import Notes

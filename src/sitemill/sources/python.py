@@ -89,9 +89,9 @@ def _record(item: Any) -> Any:
 
 
 def _from_records(records: list[Any], context: Context) -> Iterator[Batch]:
-    from sitemill.formats.columns import named
-    from sitemill.formats.records import from_records
-    from sitemill.formats.rows import Place, batches
+    from sitemill.formats.tables.columns import named
+    from sitemill.formats.tables.records import from_records
+    from sitemill.formats.tables.rows import Place, batches
 
     part = from_records(records)
     if (

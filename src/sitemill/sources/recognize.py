@@ -132,7 +132,9 @@ def _remote(target: str, context: Context) -> Source:
 
 
 def _kind_of(head: bytes) -> str | None:
-    from sitemill.formats import access_log, feed, oai
+    from sitemill.formats import access_log
+    from sitemill.formats.feeds import oai
+    from sitemill.formats.feeds import reader as feed
 
     for _ in range(2):  # a .gz is often gzipped again in transit
         with suppress(zlib.error):

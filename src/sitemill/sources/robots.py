@@ -1,7 +1,7 @@
 """Fetches a site's robots.txt, and reads its status as RFC 9309 (2.3.1) asks."""
 
-from sitemill.formats.robots import Robots
-from sitemill.formats.robots_lines import MAX_BYTES
+from sitemill.formats.robots.lines import MAX_BYTES
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.errors import SourceError
 from sitemill.model.notes import Notes

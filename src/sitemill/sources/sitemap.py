@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from sitemill.formats.sitemap_faults import Fault
+from sitemill.formats.sitemap.faults import Fault
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from sitemill.formats.sitemap_faults import KEPT_OF_A_RULE, Faults
-from sitemill.formats.sitemap_packing import MAX_UNPACKED
-from sitemill.formats.sitemap_reader import Document, feed_links, parse
+from sitemill.formats.sitemap.faults import KEPT_OF_A_RULE, Faults
+from sitemill.formats.sitemap.packing import MAX_UNPACKED
+from sitemill.formats.sitemap.reader import Document, feed_links, parse
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.settings import MAX_BYTES

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sitemill.formats.columns import Part, named
-from sitemill.formats.rows import Place, batches
+from sitemill.formats.tables.columns import Part, named
+from sitemill.formats.tables.rows import Place, batches
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE, Batch
 from sitemill.model.errors import SettingsError, SourceError

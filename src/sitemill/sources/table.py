@@ -13,11 +13,11 @@ from tempfile import TemporaryFile
 from typing import IO, Any, cast
 from unicodedata import is_normalized
 
-from sitemill.formats.columns import Part, is_blank, is_url
-from sitemill.formats.delimited import read_delimited
-from sitemill.formats.lines import blocks
-from sitemill.formats.records import is_json, read_json
-from sitemill.formats.rows import Place, batches
+from sitemill.formats.tables.columns import Part, is_blank, is_url
+from sitemill.formats.tables.delimited import read_delimited
+from sitemill.formats.tables.lines import blocks
+from sitemill.formats.tables.records import is_json, read_json
+from sitemill.formats.tables.rows import Place, batches
 from sitemill.formats.text import open_text
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
@@ -68,7 +68,7 @@ def _parts(
     stream: IO[bytes], encoding: str | None, place: Place, stack: ExitStack
 ) -> Iterator[Part]:
     if (magic := _magic(stream)) in (_PARQUET, *_WORKBOOKS):
-        from sitemill.formats.workbook import read_parquet, read_workbook
+        from sitemill.formats.tables.workbook import read_parquet, read_workbook
 
         return (read_parquet if magic == _PARQUET else read_workbook)(stream, place)
     text = stack.enter_context(open_text(stream, encoding))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from sitemill.formats.robots import Robots
-from sitemill.formats.robots_edit import add_sitemap
+from sitemill.formats.robots.edit import add_sitemap
+from sitemill.formats.robots.matcher import Robots
 from sitemill.inventory.claims import source_kinds
 from sitemill.inventory.state import State
 from sitemill.model import urls

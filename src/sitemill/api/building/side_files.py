@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 
-from sitemill.formats import sitemap_writer
+from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.inventory import queries
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
@@ -33,7 +33,7 @@ def side_files(
         for number, part in enumerate(parts, 1):
             yield "sitemap.txt" if number == 1 else f"sitemap-{number}.txt", b"".join(part)
     if settings.feed:
-        from sitemill.formats.atom import changes_feed
+        from sitemill.formats.feeds.writer import changes_feed
 
         hub = settings.websub.hub if settings.websub else None
         changes = queries.latest(state, FEED_ENTRIES)

@@ -6,7 +6,7 @@ from itertools import count
 from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.extra_sitemaps import extra_children
-from sitemill.formats import sitemap_writer
+from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.inventory import files
 from sitemill.inventory.files import File, Span
 from sitemill.inventory.listing import Update

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
-from sitemill.formats.sitemap_writer import url_lines
+from sitemill.formats.sitemap.writer import url_lines
 from sitemill.inventory.files import File, adopt_file
 from sitemill.inventory.queries import is_excluded
 from sitemill.inventory.state import State
@@ -59,7 +59,7 @@ def _published(
     """Each file's name, its lastmod in the index, and its entries."""
     if (entry := target.read(ENTRY)) is None:
         return
-    from sitemill.formats.sitemap_reader import parse
+    from sitemill.formats.sitemap.reader import parse
 
     document = parse(entry, ENTRY)
     if document.kind != "index":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sitemill.formats.loose_xml import Element, parse_loosely, root_name
+from sitemill.formats.feeds.loose_xml import Element, parse_loosely, root_name
 from sitemill.model import urls
 from sitemill.model.entry import Batch
 

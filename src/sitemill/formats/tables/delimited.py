@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from sitemill.formats.columns import (
+from sitemill.formats.tables.columns import (
     HEAD,
     Layout,
     Part,
@@ -16,8 +16,8 @@ from sitemill.formats.columns import (
     kind_of,
     named,
 )
-from sitemill.formats.lines import read_lines
-from sitemill.formats.rows import Place
+from sitemill.formats.tables.lines import read_lines
+from sitemill.formats.tables.rows import Place
 from sitemill.model.errors import SourceError
 
 _SEPARATORS = "\t,;|"

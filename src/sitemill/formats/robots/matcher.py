@@ -7,7 +7,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from sitemill.formats.robots_lines import Line, Problem, read_lines
+from sitemill.formats.robots.lines import Line, Problem, read_lines
 
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 _PATH = re.compile(r"(?:[A-Za-z][\w+.-]*+://[^/?#]*+)?+([^#]*+)")

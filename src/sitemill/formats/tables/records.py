@@ -8,9 +8,9 @@ from typing import Any, TextIO
 
 import msgspec
 
-from sitemill.formats.columns import HEAD, Part, field_of, find_layout, is_url
-from sitemill.formats.lines import blocks
-from sitemill.formats.rows import Place
+from sitemill.formats.tables.columns import HEAD, Part, field_of, find_layout, is_url
+from sitemill.formats.tables.lines import blocks
+from sitemill.formats.tables.rows import Place
 from sitemill.model.entry import BATCH_SIZE
 from sitemill.model.errors import IncompleteError, SourceError
 

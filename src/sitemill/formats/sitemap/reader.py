@@ -10,11 +10,11 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
-from sitemill.formats.sitemap_extensions import read_extras
-from sitemill.formats.sitemap_faults import MAX_FAULTS, Faults, quoted
-from sitemill.formats.sitemap_packing import to_utf8, unpack
-from sitemill.formats.sitemap_repair import drop_script_messages, mend_text
-from sitemill.formats.sitemap_xml import Part, Scanner
+from sitemill.formats.sitemap.extension_reader import read_extras
+from sitemill.formats.sitemap.faults import MAX_FAULTS, Faults, quoted
+from sitemill.formats.sitemap.packing import to_utf8, unpack
+from sitemill.formats.sitemap.repair import drop_script_messages, mend_text
+from sitemill.formats.sitemap.xml import Part, Scanner
 from sitemill.model import urls
 from sitemill.model.entry import BATCH_SIZE, Batch, Extras
 
@@ -204,7 +204,7 @@ def _is_robots(raw: bytes, origin: str) -> bool:
 
 
 def _robots(document: Document, raw: bytes) -> Document:
-    from sitemill.formats.robots import Robots
+    from sitemill.formats.robots.matcher import Robots
 
     lines = [line for line in Robots.parse(raw).lines if line.field == "sitemap"]
     document.kind, document.raw = "robots", raw
@@ -213,7 +213,7 @@ def _robots(document: Document, raw: bytes) -> Document:
 
 
 def _feed(document: Document, raw: bytes) -> None:
-    from sitemill.formats.feed import parse_feed
+    from sitemill.formats.feeds.reader import parse_feed
 
     if past := next(islice(re.finditer(b"<", raw), MAX_FEED_TAGS, None), None):
         document.faults.give_up(f"over {MAX_FEED_TAGS:,} tags, too many for a feed")

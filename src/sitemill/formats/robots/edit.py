@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from sitemill.formats.robots import Robots
-from sitemill.formats.robots_lines import MAX_BYTES, encoding_of
+from sitemill.formats.robots.lines import MAX_BYTES, encoding_of
+from sitemill.formats.robots.matcher import Robots
 from sitemill.model.errors import SettingsError
 from sitemill.model.settings import RobotsGroup
 from sitemill.model.urls import normalize

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from sitemill.formats.columns import Part
-from sitemill.formats.extra_columns import extras_column
+from sitemill.formats.tables.columns import Part
+from sitemill.formats.tables.extra_columns import extras_column
 from sitemill.model.entry import Batch
 from sitemill.model.notes import Notes
 from sitemill.model.reason import Reason

@@ -15,9 +15,9 @@ from xml.parsers.expat import ErrorString
 
 from msgspec import Struct
 
-from sitemill.formats.sitemap_faults import Faults, LineCounter, Where, quoted
-from sitemill.formats.sitemap_names import Names, unknown_element
-from sitemill.formats.sitemap_repair import find_end, mend_head
+from sitemill.formats.sitemap.faults import Faults, LineCounter, Where, quoted
+from sitemill.formats.sitemap.names import Names, unknown_element
+from sitemill.formats.sitemap.repair import find_end, mend_head
 from sitemill.model.entry import Batch
 
 FIELDS = "loc", "lastmod", "changefreq", "priority"

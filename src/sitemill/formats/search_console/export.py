@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sitemill.formats.console_sheets import Sheet, read_sheets
+from sitemill.formats.search_console.sheets import Sheet, read_sheets
 from sitemill.model import urls
 from sitemill.model.coverage import Evidence, GoogleCount
 from sitemill.model.dates import w3c

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from sitemill.formats.columns import Part, field_of, is_url, kind_of
-from sitemill.formats.rows import Place
+from sitemill.formats.tables.columns import Part, field_of, is_url, kind_of
+from sitemill.formats.tables.rows import Place
 from sitemill.model.errors import SourceError
 
 LONGEST_LINE = 1 << 24

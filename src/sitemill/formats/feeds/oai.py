@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sitemill.formats.loose_xml import Element, parse_loosely, root_name
+from sitemill.formats.feeds.loose_xml import Element, parse_loosely, root_name
 
 
 class Record(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from sitemill.formats.columns import Part, is_blank
+from sitemill.formats.tables.columns import Part, is_blank
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
 
 _Item = TypeVar("_Item", Image, Video, News, Alternate)

@@ -10,7 +10,7 @@ from functools import partial
 from html.entities import html5
 from io import BytesIO
 
-from sitemill.formats.sitemap_faults import MAX_FAULTS, Faults, LineCounter, quoted
+from sitemill.formats.sitemap.faults import MAX_FAULTS, Faults, LineCounter, quoted
 
 MAX_SECTIONS = 3_000_000  # CDATA, comments or references
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from zlib_ng import zlib_ng
 
-from sitemill.formats.sitemap_faults import Faults
+from sitemill.formats.sitemap.faults import Faults
 from sitemill.model.settings import MAX_BYTES
 
 MAX_UNPACKED = 256 * 2**20  # five times what the protocol allows

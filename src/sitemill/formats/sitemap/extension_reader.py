@@ -5,7 +5,7 @@ from math import isfinite
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
-from sitemill.formats.sitemap_faults import quoted
+from sitemill.formats.sitemap.faults import quoted
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import accumulate
 
-from sitemill.formats.extension_writer import NAMESPACES, escape, extensions
+from sitemill.formats.sitemap.extension_writer import NAMESPACES, escape, extensions
 from sitemill.model.dates import instant
 from sitemill.model.entry import Batch
 from sitemill.model.errors import SettingsError

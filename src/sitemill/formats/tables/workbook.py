@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import IO
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from sitemill.formats.columns import HEAD, Part, find_layout, is_url, named
-from sitemill.formats.delimited import no_urls
-from sitemill.formats.rows import Place
+from sitemill.formats.tables.columns import HEAD, Part, find_layout, is_url, named
+from sitemill.formats.tables.delimited import no_urls
+from sitemill.formats.tables.rows import Place
 from sitemill.model.entry import BATCH_SIZE
 from sitemill.model.errors import SourceError, needs_extra
 

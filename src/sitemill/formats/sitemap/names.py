@@ -5,7 +5,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import errors
 
-from sitemill.formats.sitemap_faults import Faults, Where, quoted
+from sitemill.formats.sitemap.faults import Faults, Where, quoted
 
 SITEMAP = "http://www.sitemaps.org/schemas/sitemap/0.9"
 EXTENSIONS = {

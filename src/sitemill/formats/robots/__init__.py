@@ -1,0 +1,1 @@
+"""robots.txt: its lines, the matcher, and edits."""

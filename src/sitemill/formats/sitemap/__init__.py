@@ -1,0 +1,1 @@
+"""Sitemaps: reading any, and writing ours."""
