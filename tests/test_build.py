@@ -327,3 +327,11 @@ def test_every_keeps_time_through_a_failure_a_suspend_and_a_clock_set_back(cli, 
     assert cli("build", "urls.txt", "--every", "6h").exit_code == 130
     assert started == [0, 6, 12, 23, -76]
     assert locs(without=SITE) == ["/a", "/b"]
+
+
+def test_a_page_of_too_many_links_is_cut_short_with_a_warning(serve, monkeypatch):
+    monkeypatch.setattr("sitemill.crawl.examiner.MAX_LINKS", 2)
+    site = serve({"/": page("Home", "/a", "/b", "/c"), **{f"/{n}": page(n) for n in "abc"}})
+    report = sitemill.build(site.url)
+    assert locs(without=site.url) == ["/", "/a", "/b"]
+    assert "Only that much of it was read" in report.warnings[0]

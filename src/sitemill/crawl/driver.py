@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitemill.crawl.examiner import MAX_PAGE
+from sitemill.crawl.examiner import MAX_LINKS, MAX_PAGE
 from sitemill.crawl.pulse import Pulse
 from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
@@ -56,7 +56,8 @@ class Driver:
             )
         for loc in walk.cut_short:
             notes.warn(
-                f"{loc} is over {MAX_PAGE // 10**6} MB. Only that much of it was read.",
+                f"{loc} has over {MAX_PAGE // 10**6} MB or {MAX_LINKS:,} links. "
+                "Only that much of it was read.",
                 "pages that were cut short",
             )
         left, unknown = walk.size - walk.visited, walk.unknown.total()

@@ -18,7 +18,8 @@ from sitemill.page.analysis import Analyzer
 from sitemill.page.directives import header_directives
 
 MAX_PAGE = 15_000_000  # bytes; Googlebot reads no more either
-CUT_SHORT = "cut short"  # the detail of a page that is longer
+MAX_LINKS = 100_000
+CUT_SHORT = "cut short"  # the detail of a page that passes either limit
 GONE = (404, 410)
 _CHALLENGE = Reason.UNKNOWN, "a challenge page for bots"
 _HTML = ("text/html", "application/xhtml+xml")
@@ -94,9 +95,10 @@ class Examiner(Struct):
         if self.not_found and self.not_found.matches(loc, facts, site, self.analyzer):
             seen.reason = Reason.SOFT_404
             return seen
-        seen.detail = CUT_SHORT if response.truncated else ""
-        seen.links = pack_links(site.own(links, loc))
-        seen.nofollow = pack_links(site.own(nofollow, loc)) if nofollow else b""
+        if response.truncated or len(links) > MAX_LINKS:
+            seen.detail = CUT_SHORT
+        seen.links = pack_links(site.own(links[:MAX_LINKS], loc))
+        seen.nofollow = pack_links(site.own(nofollow[:MAX_LINKS], loc)) if nofollow else b""
         return seen
 
     def _add_headers(self, seen: Observation, facts: Facts, response: Response) -> bool:
