@@ -95,7 +95,7 @@ CASES = [
     ("script-link", "/roses", "/hidden", roses("""<b onclick="location.href='/hidden'">Go</b>"""), roses("""<b onclick="location.href='/beans'">Go</b><a href="javascript:print()">Print</a>""")),
     ("script-content", "/roses", "scripts", {"/roses": SHELL}, roses('<script src="/app.js"></script>')),
     ("soft-404", "/roses", "Page not found", roses(title="Page not found", text="Sorry"), roses(title="Why a page is not found")),
-    ("soft-404", "/gone", "cannot exist", roses(link("/gone"), {"*": article("Nothing here", text="Sorry")}), roses(link("/gone"))),
+    ("soft-404", "/gone", "Nothing here", roses(link("/gone"), {"*": article("Nothing here", text="Sorry")}), roses(link("/gone"))),
     ("unrelated-title", "/roses", "about: roses", roses(title="Cheap flights | Field Notes"), roses(title="Pruning a rose | Field Notes")),
     ("keyword-stuffing", "/roses", '"roses" occurs', roses("<p>" + "buy roses " * 30), roses("<table>" + "<tr><td>red roses" * 30 + "</table>")),
     ("keyword-stuffing", "/roses", "in the title", roses(title="Roses, red roses, buy roses, cheap roses"), roses(title="Roses: how to grow roses in a small yard")),

@@ -135,7 +135,7 @@ def script_content(site: Site) -> Cases:
 def soft_404(site: Site) -> Cases:
     for page in site.pages:
         if page.reason == Reason.SOFT_404:
-            yield page, "It shows the same page as an address that cannot exist."
+            yield page, f'It shows a "not found" page, titled {quoted(page.facts.title)}.'
     for page, title in site.own_titles.items():
         if page.detail.words < 150 and _NOT_FOUND.fullmatch(title.lower()):
             yield page, f"It answers as a page, but its title is {quoted(title)}."
