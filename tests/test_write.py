@@ -280,3 +280,14 @@ def test_the_library_works_inside_an_event_loop(serve):
         return sitemill.build(serve({"/": "<title>Home</title><p>Hello there.</p>"}).url)
 
     assert asyncio.run(notebook()).listed == len(locs("a")) == 1
+
+
+@pytest.mark.parametrize("publish", [sitemill.write_sitemap, sitemill.build])
+def test_a_videos_flags_and_tags_may_be_given_as_text(publish):
+    flags = {"family_friendly": "Yes", "live": 0, "requires_subscription": "maybe"}
+    video = Video("/t.jpg", "Title", "About it", "/v.mp4", tags="roses", **flags)
+    report = publish([Entry(f"{SITE}/a", videos=[video])], output=".")
+    [[read]] = (entry.videos for entry in sitemill.read_sitemap("sitemap.xml"))
+    assert (read.family_friendly, read.live, read.requires_subscription) == (True, False, None)
+    assert read.tags == ("roses",)
+    assert "neither yes nor no" in report.warnings[0]

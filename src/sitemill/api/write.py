@@ -6,7 +6,6 @@ from typing import Any
 
 from sitemill.api.extra_sitemaps import extra_children
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.model import patterns, urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch, Entry
@@ -36,14 +35,14 @@ def write_sitemap(
         raise SettingsError(f"`{unusable[0]}` needs the inventory: pass the entries to `build`.")
     context, report = Context(settings), Report(output=urls.redact(settings.output or "."))
     with publishing(settings.output or ".", settings) as publication:
-        lines = in_order(map(sitemap_writer.url_lines, _listable(entries, context, report)))
-        parts, is_entry = publication.split(lines, alone=True)
+        batches = in_order(_listable(entries, context, report))
+        parts, is_entry = publication.split(batches, alone=True)
         children = []
         for number, part in enumerate(parts, 1):
-            name, body = ENTRY if is_entry else publication.child_name("", number), b"".join(part)
-            publication.add_urlset(name, body)
-            children.append((name, sitemap_writer.latest_lastmod(body)))
-            report.listed += len(part)
+            name = ENTRY if is_entry else publication.child_name("", number)
+            publication.add_urlset(name, part.text)
+            children.append((name, part.latest()))
+            report.listed += len(part.dates)
         report.warnings = context.notes.warnings
         if not children:
             report.failures.append("No URL is left to list, and an empty sitemap is not valid.")

@@ -4,20 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-import msgspec
-
 from sitemill.inventory.state import State
 from sitemill.model import urls
-from sitemill.model.entry import Batch, Extras
+from sitemill.model.entry import Batch, encode_extras
 from sitemill.model.errors import IncompleteError
 
 _ROWS_AT_ONCE = 1_000
-_encode = msgspec.json.Encoder().encode
-decode_extras = msgspec.json.Decoder(Extras).decode
-
-
-def encode_extras(extras: Extras | None) -> str | None:
-    return None if extras is None or extras == Extras() else _encode(extras).decode()
 
 
 def source_id(state: State, name: str, kind: str) -> int:

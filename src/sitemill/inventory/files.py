@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from sitemill.inventory.claims import decode_extras, encode_extras, insert_columns
+from sitemill.inventory.claims import insert_columns
 from sitemill.inventory.listing import Update
 from sitemill.inventory.state import State
-from sitemill.model.entry import Batch
+from sitemill.model.entry import Batch, decode_extras, encode_extras
 
 _END = 2**62
 _LISTED = "FROM url WHERE id >= ? AND id < ? AND section = ? AND +reason IS NULL"

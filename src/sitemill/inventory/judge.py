@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sitemill.inventory.claims import decode_extras, encode_extras
 from sitemill.model import patterns
 from sitemill.model.context import Context
 from sitemill.model.dates import instant
-from sitemill.model.entry import Extras
+from sitemill.model.entry import Extras, decode_extras, encode_extras
 from sitemill.model.errors import SettingsError
 from sitemill.model.reason import Reason
 from sitemill.model.settings import Rule, Url

@@ -9,10 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sitemill.inventory import hreflang
-from sitemill.inventory.claims import decode_extras, encode_extras
 from sitemill.inventory.judge import Decision, Judge
 from sitemill.inventory.state import State
-from sitemill.model.entry import Extras
+from sitemill.model.entry import Extras, decode_extras, encode_extras
 from sitemill.model.notes import Notes
 
 _FIELDS = "reason, detail, lastmod, changefreq, priority, extras"

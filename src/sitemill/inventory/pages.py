@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from sitemill.inventory.claims import encode_extras, insert_columns
+from sitemill.inventory.claims import insert_columns
 from sitemill.inventory.dating import SEEN, TAKEN_OVER, Dated, Dating
 from sitemill.inventory.duplicates import decide_canonicals, decide_twins, twin_key
 from sitemill.inventory.outage import Outage
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.dates import w3c
+from sitemill.model.entry import encode_extras
 from sitemill.model.notes import Notes
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, Literal, Self, get_args
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from sitemill.model.reason import Reason
 
@@ -77,6 +77,14 @@ class Extras(Struct, frozen=True, omit_defaults=True, gc=False):
     videos: tuple[Video, ...] = ()
     news: News | None = None
     alternates: tuple[Alternate, ...] = ()
+
+
+decode_extras = json.Decoder(Extras).decode
+
+
+def encode_extras(extras: Extras | None) -> str | None:
+    """As JSON, or None if there are none."""
+    return None if extras is None or (text := json.encode(extras)) == b"{}" else text.decode()
 
 
 class Entry(Struct, omit_defaults=True, gc=False):

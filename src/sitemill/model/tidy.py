@@ -39,6 +39,8 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
         for row, value in enumerate(values if problems else ()):
             if value in problems and locs[row]:
                 warn(row, f"{problems[value]} {locs[row]} is listed without it.", kind)
+        if all(texts[value] == value for value in distinct):
+            return values
         return list(map(texts.__getitem__, values))
 
     locs, dates = _locs(batch, base_url), batch.lastmod

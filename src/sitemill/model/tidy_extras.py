@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from sitemill.model import urls
 from sitemill.model.dates import w3c
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
@@ -23,6 +21,7 @@ _PLATFORM = re.compile(r"(allow|deny)( (web|mobile|tv))+")
 _GENRE = "(PressRelease|Satire|Blog|OpEd|Opinion|UserGenerated)"
 _GENRES = re.compile(f"{_GENRE}(, *{_GENRE})*")
 _TICKERS = re.compile(r"\w+:\w+(, *\w+:\w+){0,4}")
+_FLAGS = dict.fromkeys(["yes", "true", "1"], True) | dict.fromkeys(["no", "false", "0"], False)
 _ACCESS = re.compile("Subscription|Registration")
 
 
@@ -80,8 +79,8 @@ class _Page:
         content, player = (None if url == self.loc else url for url in (content, player))
         if not (content or player):
             raise ValueError("it needs a content_loc or player_loc other than the page")
-        return replace(
-            video,
+        tags = [video.tags] if isinstance(video.tags, str) else video.tags or ()
+        return Video(
             thumbnail_loc=self.url(video.thumbnail_loc),
             title=self.text(video.title, 100),
             description=self.text(video.description, 2_048),
@@ -92,8 +91,11 @@ class _Page:
             rating=optional(video.rating, _within, 0, 5),
             view_count=optional(video.view_count, lambda n: int(_within(n, 0, 2**53))),
             publication_date=optional(video.publication_date, w3c),
-            tags=tuple(filter(None, (optional(tag, self.text) for tag in video.tags)))[:MAX_TAGS],
+            tags=tuple(filter(None, (optional(tag, self.text) for tag in tags)))[:MAX_TAGS],
             category=optional(video.category, self.text, 256),
+            family_friendly=optional(video.family_friendly, _flag),
+            requires_subscription=optional(video.requires_subscription, _flag),
+            live=optional(video.live, _flag),
             restriction=optional(video.restriction, _matching, _RESTRICTION),
             uploader=optional(video.uploader, self.text, 255),
             uploader_info=optional(video.uploader_info, self.url),
@@ -144,6 +146,12 @@ def _within(number: float, low: int, high: int) -> float:
     if not low <= float(number) <= high:
         raise ValueError(f"{number} is not between {low} and {high:,}")
     return float(number)
+
+
+def _flag(value: object) -> bool:
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError(f"{value!r} is neither yes nor no")
+    return flag
 
 
 def _matching(text: str, pattern: re.Pattern[str]) -> str:

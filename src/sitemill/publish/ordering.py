@@ -1,54 +1,73 @@
-"""Sorts `<url>` lines and drops repeats in bounded memory, so that input order changes no byte."""
+"""Sorts entries and drops repeats in bounded memory, so that input order changes no byte.
 
-import marshal
+An entry is sorted as a record: its five fields, with tabs between them.
+"""
+
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from operator import eq
 from tempfile import TemporaryFile
 from typing import IO
 
-RUN_BYTES = 48_000_000  # sorted in memory; more goes through temporary files
-_BLOCK_BYTES = 500_000
+from sitemill.model.entry import Batch, decode_extras, encode_extras
+
+RUN_BYTES = 24_000_000  # sorted in memory; more goes through temporary files
+_BLOCK_BYTES = 100_000
+_FIELDS = 5
 
 
-def in_order(blocks: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
-    """The lines by URL, each URL once. Of repeats, the one with the latest date stays."""
+def in_order(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Tidy entries by URL, each URL once. Of repeats, the one with the latest date stays."""
     with ExitStack() as stack:
-        runs: list[Iterator[list[bytes]]] = []
-        lines: list[bytes] = []
+        runs: list[Iterator[list[str]]] = []
+        records: list[str] = []
         size = 0
-        for block in blocks:
-            lines += block
-            size += sum(map(len, block))
+        for more in map(_records, batches):
+            records += more
+            size += sum(map(len, more))
             if size > RUN_BYTES:
-                runs.append(_spilled(sorted(lines), size, stack.enter_context(TemporaryFile())))
-                lines, size = [], 0
-        lines.sort()
-        held: list[bytes] = []
-        for block in _merged([*runs, _blocks(lines, size)]):
-            *distinct, last = _distinct(held + block)
-            held = [last]  # the next block may begin with the same URL
-            yield distinct
-        yield held
+                runs.append(_spilled(_blocks(records, size), stack.enter_context(TemporaryFile())))
+                records, size = [], 0
+        held: list[str] = []
+        for block in _merged([*runs, _blocks(records, size)]):
+            # The next block may begin with this one's last URL.
+            block[:0] = held
+            held = [block[-1]]
+            yield _distinct(block, closed=False)
+        yield _distinct(held, closed=True)
 
 
-def _blocks(lines: list[bytes], size: int) -> Iterator[list[bytes]]:
-    step = len(lines) * _BLOCK_BYTES // (size + 1) + 1
-    return (lines[start : start + step] for start in range(0, len(lines), step))
+def _records(batch: Batch) -> list[str]:
+    extras = list(map(encode_extras, batch.extras))
+    columns = batch.loc, batch.lastmod, batch.changefreq, batch.priority, extras
+    return list(map("\t".join, zip(*(_texts(c, len(batch)) for c in columns), strict=True)))
 
 
-def _spilled(lines: list[bytes], size: int, file: IO[bytes]) -> Iterator[list[bytes]]:
-    lengths = [file.write(marshal.dumps(block, 2)) for block in _blocks(lines, size)]
+def _texts(column: Sequence[str | None], length: int) -> Sequence[str]:
+    if not column:
+        return [""] * length
+    return column if all(column) else [text or "" for text in column]  # type: ignore[return-value]
+
+
+def _blocks(records: list[str], size: int) -> Iterator[list[str]]:
+    records.sort()
+    step = len(records) * _BLOCK_BYTES // (size + 1) + 1
+    return (records[start : start + step] for start in range(0, len(records), step))
+
+
+def _spilled(blocks: Iterator[list[str]], file: IO[bytes]) -> Iterator[list[str]]:
+    lengths = [file.write("\n".join(block).encode()) for block in blocks]
     file.seek(0)
-    return (marshal.loads(file.read(length)) for length in lengths)
+    return (file.read(length).decode().split("\n") for length in lengths)
 
 
-def _merged(runs: list[Iterator[list[bytes]]]) -> Iterator[list[bytes]]:
+def _merged(runs: list[Iterator[list[str]]]) -> Iterator[list[str]]:
     """Merges a block at a time, which leaves the comparing to `sort`."""
     heads = {run: head for run in runs if (head := next(run, None))}
     while heads:
         bound = min(head[-1] for head in heads.values())
-        block: list[bytes] = []
+        block: list[str] = []
         for run, head in list(heads.items()):
             cut = bisect_right(head, bound)
             block += head[:cut]
@@ -59,11 +78,15 @@ def _merged(runs: list[Iterator[list[bytes]]]) -> Iterator[list[bytes]]:
         yield block
 
 
-def _distinct(lines: list[bytes]) -> list[bytes]:
-    locs = [line.split(b"<", 3)[2] for line in lines]
-    if len(set(locs)) == len(lines):
-        return lines
-    best: dict[bytes, bytes] = {}
-    for loc, line in zip(locs, lines, strict=True):
-        best[loc] = max(best.get(loc, line), line, key=lambda x: (b"</loc><lastmod>" in x, x))
-    return list(best.values())
+def _distinct(records: list[str], *, closed: bool) -> Batch:
+    """The last record of each URL. That of the last URL only if no more can follow."""
+    cells = "\t".join(records).split("\t") if records else []
+    locs = cells[::_FIELDS]
+    if not closed:
+        del cells[-_FIELDS:]
+    loc, lastmod, changefreq, priority, extras = (cells[at::_FIELDS] for at in range(_FIELDS))
+    decoded = [decode_extras(text) if text else None for text in extras] if any(extras) else ()
+    batch = Batch(loc, lastmod, changefreq, priority, decoded)
+    if any(map(eq, locs, locs[1:])):
+        return batch.take([row for row in range(len(batch)) if locs[row] != locs[row + 1]])
+    return batch

@@ -11,6 +11,8 @@ from itertools import chain, islice
 from zlib_ng import zlib_ng
 
 from sitemill.formats.sitemap import writer as sitemap_writer
+from sitemill.formats.sitemap.writer import Lines
+from sitemill.model.entry import Batch
 from sitemill.model.errors import SitemillError
 from sitemill.model.settings import MAX_URLS, Settings
 from sitemill.publish.target import Target, open_target
@@ -72,10 +74,9 @@ class Publication:
             mark = sitemap_writer.mark
             self._add_sitemap(str(alias), xml.replace(mark(ENTRY), mark(str(alias)), 1))
 
-    def split(
-        self, blocks: Iterable[list[bytes]], *, alone: bool
-    ) -> tuple[Iterator[list[bytes]], bool]:
+    def split(self, batches: Iterable[Batch], *, alone: bool) -> tuple[Iterator[Lines], bool]:
         """The lines of each file, and whether the only file can be the entry point itself."""
+        blocks = map(sitemap_writer.url_lines, batches)
         files = sitemap_writer.split(blocks, self.settings.max_urls, self.settings.max_bytes)
         if not alone or self.settings.gzip or self.settings.extra_sitemaps:
             return files, False

@@ -25,13 +25,13 @@ def side_files(
             locs, _, dates = zip(*rows, strict=True)
             lines = sitemap_writer.url_lines(Batch(locs, dates))
             newest = next(sitemap_writer.split([lines], settings.max_urls, settings.max_bytes))
-            yield RECENT, sitemap_writer.urlset(RECENT, b"".join(newest))
+            yield RECENT, sitemap_writer.urlset(RECENT, newest.text)
     if settings.text:
-        listed = (f"{loc}\n".encode() for loc in queries.listed_locs(state))
-        blocks = iter(lambda: list(islice(listed, BATCH_SIZE)), [])
+        listed = queries.listed_locs(state)
+        blocks = map(sitemap_writer.text_lines, iter(lambda: list(islice(listed, BATCH_SIZE)), []))
         parts = sitemap_writer.split(blocks, settings.max_urls, settings.max_bytes)
         for number, part in enumerate(parts, 1):
-            yield "sitemap.txt" if number == 1 else f"sitemap-{number}.txt", b"".join(part)
+            yield "sitemap.txt" if number == 1 else f"sitemap-{number}.txt", part.text
     if settings.feed:
         from sitemill.formats.feeds.writer import changes_feed
 

@@ -6,7 +6,6 @@ from itertools import count
 from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.extra_sitemaps import extra_children
-from sitemill.formats.sitemap import writer as sitemap_writer
 from sitemill.inventory import files
 from sitemill.inventory.files import File, Span
 from sitemill.inventory.listing import Update
@@ -54,20 +53,18 @@ class _Writer:
 
     def write(self, span: Span, *, alone: bool) -> Iterator[File]:
         """The span's file, and as many more as it overflows into."""
-        lines = map(sitemap_writer.url_lines, files.entries(self._state, span))
-        parts, is_entry = self._publication.split(lines, alone=alone)
+        parts, is_entry = self._publication.split(files.entries(self._state, span), alone=alone)
         start = span.start
         for number, part in zip(self._numbers(span), parts, strict=False):
             name = ENTRY if is_entry else self._publication.child_name(span.section, number)
-            body = b"".join(part)
-            self._publication.add_urlset(name, body)
-            digest, before = xxh3_64_hexdigest(body), self._stored.get((span.section, number))
+            self._publication.add_urlset(name, part.text)
+            digest, before = xxh3_64_hexdigest(part.text), self._stored.get((span.section, number))
             if before and digest == before.digest:
                 lastmod = before.lastmod
             else:
-                lastmod = self._now or sitemap_writer.latest_lastmod(body)
-            yield File(name, span.section, start, len(part), lastmod, digest)
-            start = files.id_after(self._state, span.section, start, len(part))
+                lastmod = self._now or part.latest()
+            yield File(name, span.section, start, len(part.dates), lastmod, digest)
+            start = files.id_after(self._state, span.section, start, len(part.dates))
 
     def _numbers(self, span: Span) -> Iterator[int]:
         """The span's own number, then those that no other span has."""

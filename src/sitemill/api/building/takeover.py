@@ -25,7 +25,7 @@ def adopt_own_sitemap(state: State, target: Target) -> None:
     if is_ours(ENTRY, target.read(ENTRY)):
         with state.transaction():
             for name, lastmod, batch in _published(target):
-                digest = xxh3_64_hexdigest(b"".join(url_lines(batch)))
+                digest = xxh3_64_hexdigest(url_lines(batch).text)
                 adopt_file(
                     state, File(name, place_of(name)[0], 0, len(batch), lastmod, digest), batch
                 )

@@ -1,71 +1,108 @@
 """Entries to sitemap files, by sitemaps.org 0.9. One entry is one line."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from itertools import accumulate
+from typing import Any, NamedTuple
 
 from sitemill.formats.sitemap.extension_writer import NAMESPACES, escape, extensions
 from sitemill.model.dates import instant
-from sitemill.model.entry import Batch
+from sitemill.model.entry import Batch, Extras
 from sitemill.model.errors import SettingsError
 
 NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MAX_NEWS = 1_000
+_NEWS = b"<news:news>"
 _FRAME = 600  # bytes kept free for the declaration, the mark and the root's tags
 _EXTENDED = b"\t"  # stands before an entry's extensions, since one byte is quick to look for
 
 
-def url_lines(batch: Batch) -> list[bytes]:
+class Lines(NamedTuple):
+    """Whole lines, and the lastmod of each."""
+
+    text: bytes
+    dates: Sequence[str | None]
+
+    def latest(self) -> str | None:
+        if not (dates := list(filter(None, self.dates))):
+            return None
+        # The order of the text is that of time, except that zones can shift it by a day or so.
+        since = date.fromordinal(max(instant(max(dates)[:10]).toordinal() - 2, 1)).isoformat()
+        return max([text for text in dates if text >= since], key=instant)
+
+
+def url_lines(batch: Batch) -> Lines:
     """The `<url>` element of each row of a tidy batch."""
-    locs = batch.loc
-    if (joined := " ".join(locs)) != (escaped := escape(joined)):
-        locs = escaped.split()
-    oftens = {text: _element("changefreq", text) for text in {None, *batch.changefreq}}
-    ranks = {text: _element("priority", text) for text in {None, *batch.priority}}
-    ends = [f"\t{extensions(x)}</url>\n" if x else "</url>\n" for x in batch.filled(batch.extras)]
-    columns = map(batch.filled, (batch.lastmod, batch.changefreq, batch.priority))
-    return [
-        (
-            f"<url><loc>{loc}</loc><lastmod>{at}</lastmod>{oftens[often]}{ranks[rank]}{end}"
-            if at
-            else f"<url><loc>{loc}</loc>{oftens[often]}{ranks[rank]}{end}"
-        ).encode()
-        for loc, at, often, rank, end in zip(locs, *columns, ends, strict=True)
+    locs, dates = batch.loc, batch.filled(batch.lastmod)
+    if "&" in (joined := " ".join(locs)) or "'" in joined:  # the rest is percent-encoded
+        locs = escape(joined).split()
+    # A piece of every line at a time, so that no loop runs in Python.
+    columns = [
+        ["<url><loc>"] * len(locs),
+        locs,
+        ["</loc>"] * len(locs),
+        *_lastmods(dates),
+        *_elements("changefreq", batch.changefreq),
+        *_elements("priority", batch.priority),
+        *_extensions(batch.extras),
+        ["</url>\n"] * len(locs),
     ]
+    pieces = [""] * len(columns) * len(locs)
+    for at, column in enumerate(columns):
+        pieces[at :: len(columns)] = column
+    return Lines("".join(pieces).encode(), dates)
 
 
-def _element(tag: str, text: str | None) -> str:
-    return f"<{tag}>{text}</{tag}>" if text else ""
+def text_lines(locs: list[str]) -> Lines:
+    """The lines of a text sitemap."""
+    return Lines("\n".join([*locs, ""]).encode(), [None] * len(locs))
 
 
-def split(blocks: Iterable[list[bytes]], max_urls: int, max_bytes: int) -> Iterator[list[bytes]]:
+def _lastmods(dates: Sequence[Any]) -> list[Sequence[str]]:
+    if all(dates):
+        return [["<lastmod>"] * len(dates), dates, ["</lastmod>"] * len(dates)]
+    return _elements("lastmod", dates)
+
+
+def _elements(tag: str, texts: Sequence[str | None]) -> list[Sequence[str]]:
+    elements = {text: f"<{tag}>{text}</{tag}>" if text else "" for text in set(texts)}
+    return [list(map(elements.__getitem__, texts))] if texts else []
+
+
+def _extensions(extras: Sequence[Extras | None]) -> list[Sequence[str]]:
+    return [[f"\t{extensions(each)}" if each else "" for each in extras]] if extras else []
+
+
+def split(blocks: Iterable[Lines], max_urls: int, max_bytes: int) -> Iterator[Lines]:
     """Deals lines out to files, each filled as far as the limits allow."""
     file: list[bytes] = []
+    dates: list[str | None] = []
     size = news = 0
-    for lines in blocks:
-        while lines:
-            fitting = lines[: max_urls - len(file)]
-            joined = b"".join(fitting)
-            if size + len(joined) > max_bytes - _FRAME:
-                fitting = _within(fitting, map(len, fitting), max_bytes - _FRAME - size)
-            if _EXTENDED in joined and b"<news:news>" in joined:
-                fitting = _within(fitting, (b"<news:news>" in x for x in fitting), MAX_NEWS - news)
-                news += sum(b"<news:news>" in line for line in fitting)
-            file += fitting
-            size += len(joined)
-            if lines := lines[len(fitting) :]:
-                if not file:
+    for text, waiting in blocks:
+        while waiting:
+            count = min(len(waiting), max_urls - len(dates))
+            fitting = text if count == len(waiting) else _first(text, count)
+            if size + len(fitting) > max_bytes - _FRAME:
+                fitting = fitting[: fitting.rfind(b"\n", 0, max_bytes - _FRAME - size) + 1]
+            if _EXTENDED in fitting and (news := news + fitting.count(_NEWS)) > MAX_NEWS:
+                fitting = fitting.rsplit(_NEWS, news - MAX_NEWS)[0]
+                fitting = fitting[: fitting.rfind(b"\n") + 1]
+            if len(fitting) < len(text):
+                count = fitting.count(b"\n")
+            file.append(fitting)
+            dates += waiting[:count]
+            size += len(fitting)
+            text, waiting = text[len(fitting) :], waiting[count:]
+            if waiting:
+                if not dates:
                     raise SettingsError("One entry is larger than max_bytes. Raise that setting.")
-                yield file
-                file, size, news = [], 0, 0
-    if file:
-        yield file
+                yield Lines(b"".join(file), dates)
+                file, dates, size, news = [], [], 0, 0
+    if dates:
+        yield Lines(b"".join(file), dates)
 
 
-def _within(lines: list[bytes], weights: Iterable[int], room: int) -> list[bytes]:
-    return lines[: bisect_right(list(accumulate(weights)), room)]
+def _first(text: bytes, count: int) -> bytes:
+    return text[: len(text) - len(text.split(b"\n", count)[-1])]
 
 
 def urlset(name: str, body: bytes) -> bytes:
@@ -94,12 +131,3 @@ def mark(name: str) -> bytes:
 
 def _head(name: str, root: str) -> bytes:
     return mark(name) + f"<{root}>\n".encode()
-
-
-def latest_lastmod(body: bytes) -> str | None:
-    """The newest date in these lines."""
-    if not (dates := re.findall(rb"<lastmod>([^<]++)", body)):
-        return None
-    # The order of the text is that of time, except that zones can shift it by a day or so.
-    since = date.fromordinal(max(instant(max(dates)[:10].decode()).toordinal() - 2, 1))
-    return max(map(bytes.decode, filter(since.isoformat().encode().__le__, dates)), key=instant)
