@@ -54,6 +54,7 @@ def wget2(url: str, pages: int, *options: str, threads: int = 32) -> Command:
     )
 
 
-def npm_sitemap(check: verify.Check, *arguments: object) -> Command:
+def npm_sitemap(check: verify.Check, source: Path, mode: str = "batched") -> Command:
     node, script = peers.system("node", "nodejs"), PROGRAMS / "write_npm.cjs"
-    return Command("npm sitemap", [node, script, peers.npm_sitemap(), *arguments], check)
+    name = "npm sitemap" if mode == "piped" else "npm sitemap, batched"
+    return Command(name, [node, script, peers.npm_sitemap(), source, mode], check)

@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from benchmarks import lists, peers, servers, sites, verify
 from benchmarks.commands import (
@@ -35,9 +36,10 @@ def tsv(scale: float) -> Iterator[Row]:
     """`build` of a table, state included."""
     count = round(MILLION * scale)
     source, check = table(count), all_pages(count)
-    yield Row(
-        f"Build {count:,} rows of TSV", build(check, source), npm_sitemap(check, source), 0.75
-    )
+    title, first = f"Build {count:,} rows of TSV", build(check, source, name="first build")
+    yield Row(title, first, npm_sitemap(check, source, "piped"), 0.75)
+    yield Row(title, first, npm_sitemap(check, source))
+    yield Row(f"{title}, unchanged", replace(first, prepare=first.arguments), first)
 
 
 def read(scale: float) -> Iterator[Row]:

@@ -1,18 +1,25 @@
-// Usage: write_npm.cjs PACKAGE FILE [gzip]. Writes a TSV or JSON Lines file's sitemaps into `out`.
+// Usage: write_npm.cjs PACKAGE FILE piped|batched|gzip
+// Writes a TSV or JSON Lines file's sitemaps into `out`.
 const { once } = require("node:events");
 const fs = require("node:fs");
 const zlib = require("node:zlib");
 
-const [, , library, input, gzip] = process.argv;
+const [, , library, input, mode] = process.argv;
+const gzip = mode === "gzip";
 const { SitemapStream } = require(library);
 
-// Left alone, the library hands on one entry at a time, which is slower.
+// Piped, as in its README, the library hands on one entry at a time. Batches of 64 KB are quicker.
 function openSitemap(number) {
   const file = fs.createWriteStream(`out/sitemap-${number}.xml${gzip ? ".gz" : ""}`);
+  const sitemap = new SitemapStream();
+  if (mode === "piped") {
+    sitemap.pipe(file);
+    return sitemap;
+  }
   const sink = gzip ? zlib.createGzip() : file;
   if (gzip) sink.pipe(file);
   let text = "";
-  return new SitemapStream()
+  return sitemap
     .on("data", (piece) => {
       text += piece;
       if (text.length >= 65536) {

@@ -1,12 +1,12 @@
 """What each source says: storing it, and withdrawing it."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import contextmanager
 from typing import Any
 
 from sitemill.inventory.state import State
 from sitemill.model import urls
-from sitemill.model.entry import Batch, encode_extras
+from sitemill.model.entry import Batch, by_row, encode_extras
 from sitemill.model.errors import IncompleteError
 
 _ROWS_AT_ONCE = 1_000
@@ -31,20 +31,28 @@ def retire_other_sources(state: State, kept: Collection[int]) -> None:
 def record(state: State, source: int, batches: Iterable[Batch], *, withdraws: bool) -> None:
     """Stores one pass of tidy batches. A pass that raises stores nothing, unless it was only cut
     short: then what it gave is added, and nothing is withdrawn."""
-    db = state.db
-    db.execute(
-        "CREATE TEMP TABLE arrival(loc, lastmod, changefreq, priority, extras, title, line, reason)"
+    with _arrival(state):
+        try:
+            for batch in batches:
+                insert_columns(state, "arrival", _columns(batch))
+        except IncompleteError:
+            _replace_claims(state, source, withdraws=False)
+            raise
+        _replace_claims(state, source, withdraws=withdraws)
+
+
+@contextmanager
+def _arrival(state: State) -> Iterator[None]:
+    """A table in a temporary database of its own, which needs no journal and goes at no cost."""
+    state.db.executescript(
+        """ATTACH '' AS pass; PRAGMA pass.page_size = 65536; PRAGMA pass.journal_mode = OFF;
+           CREATE TABLE pass.arrival
+               (loc, lastmod, changefreq, priority, extras, title, line, reason)"""
     )
     try:
-        for batch in batches:
-            insert_columns(state, "arrival", _columns(batch))
-    except IncompleteError:
-        _replace_claims(state, source, withdraws=False)
-        raise
-    else:
-        _replace_claims(state, source, withdraws=withdraws)
+        yield
     finally:
-        db.execute("DROP TABLE IF EXISTS arrival")
+        state.db.execute("DETACH pass")
 
 
 def _columns(batch: Batch) -> dict[str, Sequence[Any]]:
@@ -64,7 +72,7 @@ def insert_columns(state: State, table: str, columns: dict[str, Sequence[Any]]) 
     """Many rows in each statement and no empty column: binding values is the main cost."""
     present = {name: values for name, values in columns.items() if any(values)}
     width, names = len(present), ", ".join(present)
-    values = list(chain.from_iterable(zip(*present.values(), strict=True)))
+    values = by_row(list(present.values()))
     for start in range(0, len(values), width * _ROWS_AT_ONCE or 1):
         part = values[start : start + width * _ROWS_AT_ONCE]
         rows = ",".join([f"({','.join('?' * width)})"] * (len(part) // width))

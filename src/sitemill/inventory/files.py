@@ -10,16 +10,16 @@ import msgspec
 from sitemill.inventory.claims import insert_columns
 from sitemill.inventory.listing import Update
 from sitemill.inventory.state import State
-from sitemill.model.entry import Batch, decode_extras, encode_extras
+from sitemill.model.entry import BATCH_SIZE, Batch, Extras, encode_extras
 
 _END = 2**62
 _LISTED = "FROM url WHERE id >= ? AND id < ? AND section = ? AND +reason IS NULL"
 # Each column as one JSON array, which costs half as much as rows.
-_NEXT_BATCH = f"""
-    SELECT max(id), json_group_array(loc), json_group_array(lastmod), json_group_array(changefreq),
-        json_group_array(priority), json_group_array(extras)
-    FROM (SELECT id, loc, lastmod, changefreq, priority, extras {_LISTED} ORDER BY id LIMIT 5000)
+_COLUMNS = f"""
+    SELECT json_group_array(loc), json_group_array(lastmod), json_group_array(changefreq),
+        json_group_array(priority), group_concat(coalesce(extras, 'null')) {_LISTED}
 """
+_decode_extras = msgspec.json.Decoder(list[Extras | None]).decode
 
 
 class File(NamedTuple):
@@ -83,12 +83,13 @@ def spans(state: State, update: Update, max_urls: int) -> list[Span]:
 
 def entries(state: State, span: Span) -> Iterator[Batch]:
     """A span's URLs in order."""
-    start = span.start
-    while (row := state.db.execute(_NEXT_BATCH, (start, span.end, span.section)).fetchone())[0]:
-        loc, lastmod, changefreq, priority, extras = map(msgspec.json.decode, row[1:])
-        decoded = [text and decode_extras(text) for text in extras] if any(extras) else ()
+    first, start = f"SELECT id {_LISTED} ORDER BY id", span.start
+    while found := state.db.execute(f"{first} LIMIT 1", (start, span.end, span.section)).fetchone():
+        start = min(found[0] + BATCH_SIZE, span.end)
+        *fields, extras = state.db.execute(_COLUMNS, (found[0], start, span.section)).fetchone()
+        loc, lastmod, changefreq, priority = map(msgspec.json.decode, fields)
+        decoded = _decode_extras(f"[{extras}]") if "{" in extras else ()
         yield Batch(loc, lastmod, changefreq, priority, decoded)
-        start = row[0] + 1
 
 
 def id_after(state: State, section: str, start: int, count: int) -> int:

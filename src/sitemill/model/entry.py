@@ -108,6 +108,14 @@ class Entry(Struct, omit_defaults=True, gc=False):
         return Extras(images, tuple(self.videos), self.news, tuple(self.alternates))
 
 
+def by_row(columns: Sequence[Sequence[Any]]) -> list[Any]:
+    """The cells of equally long columns, a row after another."""
+    cells = [None] * sum(map(len, columns))
+    for at, column in enumerate(columns):
+        cells[at :: len(columns)] = column
+    return cells
+
+
 class Batch(Struct):
     """Entries by column, so that loops over them run in C. An absent column is empty.
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sitemill.formats.sitemap.extension_writer import NAMESPACES, escape, extensions
 from sitemill.model.dates import instant
-from sitemill.model.entry import Batch, Extras
+from sitemill.model.entry import Batch, Extras, by_row
 from sitemill.model.errors import SettingsError
 
 NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
@@ -46,10 +46,7 @@ def url_lines(batch: Batch) -> Lines:
         *_extensions(batch.extras),
         ["</url>\n"] * len(locs),
     ]
-    pieces = [""] * len(columns) * len(locs)
-    for at, column in enumerate(columns):
-        pieces[at :: len(columns)] = column
-    return Lines("".join(pieces).encode(), dates)
+    return Lines("".join(by_row(columns)).encode(), dates)
 
 
 def text_lines(locs: list[str]) -> Lines:
