@@ -1,5 +1,6 @@
 """The entry point: finds the subcommand, and turns errors into messages and exit codes."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -36,6 +37,7 @@ class Commands(click.Group):
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        gc.set_threshold(50_000)  # a batch of rows is then gone before the collector looks at it
         try:
             return super().invoke(ctx)
         except SitemillError as error:

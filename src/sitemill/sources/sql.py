@@ -1,6 +1,7 @@
 """The rows of one query, on one streaming cursor: paging could repeat and skip rows."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sitemill.formats.tables.columns import Part, named
@@ -39,7 +40,7 @@ def _batches(target: str, context: Context) -> Iterator[Batch]:
         options = {"stream_results": True, "max_row_buffer": BATCH_SIZE, "no_parameters": True}
         with connection.exec_driver_sql(query, execution_options=options) as result:
             for rows in result.partitions(BATCH_SIZE):
-                columns = list(zip(*rows, strict=True))
+                columns = [list(map(itemgetter(at), rows)) for at in range(len(rows[0]))]
                 fields = fields or _fields(list(result.keys()), columns[0], place)
                 part = Part(
                     {name: _decoded(columns[at]) for name, at in fields.items()},
