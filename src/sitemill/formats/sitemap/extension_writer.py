@@ -30,8 +30,9 @@ def extensions(extras: Extras) -> str:
 
 
 def _image(image: Image) -> str:
-    fields = _fields("image", image, "loc", "caption", "geo_location", "title", "license")
-    return f"<image:image>{fields}</image:image>"
+    described = image.caption or image.geo_location or image.title or image.license
+    rest = described and _fields("image", image, "caption", "geo_location", "title", "license")
+    return f"<image:image><image:loc>{escape(image.loc)}</image:loc>{rest or ''}</image:image>"
 
 
 def _video(video: Video) -> str:
