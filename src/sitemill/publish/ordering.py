@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from operator import eq
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from sitemill.model.entry import Batch, decode_extras, encode_extras
 
@@ -31,11 +31,9 @@ def in_order(batches: Iterable[Batch]) -> Iterator[Batch]:
                 records, size = [], 0
         held: list[str] = []
         for block in _merged([*runs, _blocks(records, size)]):
-            # The next block may begin with this one's last URL.
-            block[:0] = held
-            held = [block[-1]]
-            yield _distinct(block, closed=False)
-        yield _distinct(held, closed=True)
+            yield _distinct(held + block)
+            held = block[-1:]  # the next block may begin with the same URL
+        yield _distinct([*held, "\t" * (_FIELDS - 1)])
 
 
 def _records(batch: Batch) -> list[str]:
@@ -44,10 +42,10 @@ def _records(batch: Batch) -> list[str]:
     return list(map("\t".join, zip(*(_texts(c, len(batch)) for c in columns), strict=True)))
 
 
-def _texts(column: Sequence[str | None], length: int) -> Sequence[str]:
+def _texts(column: Sequence[Any], length: int) -> Sequence[str]:
     if not column:
         return [""] * length
-    return column if all(column) else [text or "" for text in column]  # type: ignore[return-value]
+    return column if all(column) else [text or "" for text in column]
 
 
 def _blocks(records: list[str], size: int) -> Iterator[list[str]]:
@@ -71,19 +69,20 @@ def _merged(runs: list[Iterator[list[str]]]) -> Iterator[list[str]]:
         for run, head in list(heads.items()):
             cut = bisect_right(head, bound)
             block += head[:cut]
-            heads[run] = head[cut:] or next(run, [])
-            if not heads[run]:
+            del head[:cut]
+            if len(head) < cut:  # a short head would hold the next bound back
+                head += next(run, [])
+            if not head:
                 del heads[run]
         block.sort()
         yield block
 
 
-def _distinct(records: list[str], *, closed: bool) -> Batch:
-    """The last record of each URL. That of the last URL only if no more can follow."""
-    cells = "\t".join(records).split("\t") if records else []
+def _distinct(records: list[str]) -> Batch:
+    """The records that are followed by one of another URL."""
+    cells = "\t".join(records).split("\t")
     locs = cells[::_FIELDS]
-    if not closed:
-        del cells[-_FIELDS:]
+    del cells[-_FIELDS:]
     loc, lastmod, changefreq, priority, extras = (cells[at::_FIELDS] for at in range(_FIELDS))
     decoded = [decode_extras(text) if text else None for text in extras] if any(extras) else ()
     batch = Batch(loc, lastmod, changefreq, priority, decoded)
