@@ -67,7 +67,7 @@ def entries(draw):
 @given(st.lists(entries(), min_size=1, max_size=4, unique_by=lambda e: e.loc), st.booleans())
 def test_what_we_write_reads_back_equal_and_passes_check_and_the_schemas(written, gzip):
     folder = mkdtemp(dir=".")
-    sitemill.write_sitemap(written, folder, base_url=SITE, gzip=gzip, max_urls=3)
+    sitemill.write_sitemap(written, folder, base_url=SITE, gzip=gzip, max_urls=3, now=NOW)
     read = sitemill.read_sitemap(folder, on_warning=pytest.fail)
     assert {entry.loc: entry for entry in read} == {entry.loc: entry for entry in written}
     report = sitemill.check(folder, now=NOW)
@@ -99,6 +99,7 @@ def rich_sitemap():
             Entry(f"{SITE}/d", alternates=[Alternate("en", f"{SITE}/d")]),
         ],
         "rich",
+        now=NOW,
     )
     return Path("rich/sitemap.xml").read_text("utf-8")
 

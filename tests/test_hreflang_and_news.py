@@ -72,6 +72,14 @@ def test_every_published_link_is_returned(named):
         assert all(published[href] == published[f"/{n}"] for _, href in published[f"/{n}"])
 
 
+def test_write_sitemap_lists_an_old_article_as_a_plain_page():
+    ages = {"/fresh": timedelta(hours=47), "/old": timedelta(hours=49)}
+    now = datetime.now(UTC)
+    entries = [Entry(k, news=News("Daily", "en", now - age, "Headline")) for k, age in ages.items()]
+    sitemill.write_sitemap(entries, base_url=SITE)
+    assert [url.find("{*}news") is not None for url in elements()] == [True, False]
+
+
 def test_news_holds_two_days_and_a_thousand_a_file():
     def article(loc, hours):
         return Entry(loc, news=News("Daily", "en", NOW - timedelta(hours=hours), "Headline"))

@@ -107,12 +107,12 @@ def test_every_extension_field_passes_the_schemas():
         platform="deny tv",
         live=False,
     )
-    news = News("Daily", "en-US", "2024-01-01", "Headline", None, "Blog", "a, b", "NYSE:A")
+    news = News("Daily", "en-US", datetime.now(UTC), "Headline", None, "Blog", "a, b", "NYSE:A")
     image = Image("/i.png", "Caption", "Here", "Title", "/licence")
     alternates = [Alternate("en", "/a"), Alternate("x-default", "/")]
     report = write([Entry("/a", None, "daily", 1, [image], [video], news, alternates)])
     assert not report.warnings
-    assert len(elements()[0].find("{*}video")) == 19
+    assert [len(elements()[0].find(tag)) for tag in ("{*}video", "{*}news")] == [19, 6]
     assert b'xmlns:xhtml="http://www.w3.org/1999/xhtml"' in Path("sitemap.xml").read_bytes()
     assert_valid()
 

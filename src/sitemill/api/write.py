@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from typing import Any
 
 from sitemill.api.extra_sitemaps import extra_children
@@ -13,6 +14,7 @@ from sitemill.model.errors import SettingsError
 from sitemill.model.reason import Reason
 from sitemill.model.report import Example, NotPublishedError, Report, tally
 from sitemill.model.tidy import tidy
+from sitemill.model.tidy_extras import without_old_news
 from sitemill.publish.ordering import in_order
 from sitemill.publish.publication import ENTRY, publishing
 from sitemill.sources.python import read
@@ -23,7 +25,11 @@ _SETTINGS = (
 
 
 def write_sitemap(
-    entries: Iterable[Entry | str | dict[str, Any]], output: StrPath = ".", **options: Any
+    entries: Iterable[Entry | str | dict[str, Any]],
+    output: StrPath = ".",
+    *,
+    now: datetime | None = None,
+    **options: Any,
 ) -> Report:
     """Writes the entries, sorted and each once, in bounded memory.
 
@@ -34,6 +40,7 @@ def write_sitemap(
     if unusable := sorted(options.keys() - _SETTINGS):
         raise SettingsError(f"`{unusable[0]}` needs the inventory: pass the entries to `build`.")
     context, report = Context(settings), Report(output=urls.redact(settings.output or "."))
+    context.now = now.astimezone(UTC) if now else context.now
     with publishing(settings.output or ".", settings) as publication:
         batches = in_order(_listable(entries, context, report))
         parts, is_entry = publication.split(batches, alone=True)
@@ -77,4 +84,5 @@ def _listable(entries: object, context: Context, report: Report) -> Iterator[Bat
                 else:
                     rows.append(row)
             batch = batch.take(rows)
+        batch.extras = [each and without_old_news(each, context.now) for each in batch.extras]
         yield batch

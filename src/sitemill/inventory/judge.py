@@ -1,21 +1,18 @@
 """The one decision on a URL: is it listed, and with what values?"""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sitemill.model import patterns
 from sitemill.model.context import Context
-from sitemill.model.dates import instant
 from sitemill.model.entry import Extras, decode_extras, encode_extras
 from sitemill.model.errors import SettingsError
 from sitemill.model.reason import Reason
 from sitemill.model.settings import Rule, Url
 from sitemill.model.tidy import lastmod_text, priority_text
-
-NEWS_AGE = timedelta(days=2)
+from sitemill.model.tidy_extras import without_old_news
 
 
 class Decision(NamedTuple):
@@ -102,10 +99,7 @@ class Judge:
             for name in Extras.__struct_fields__
             if (value := getattr(extras, name))
         }
-        merged = Extras(**first)
-        if merged.news and self._now - instant(merged.news.publication_date) > NEWS_AGE:
-            merged = replace(merged, news=None)
-        return encode_extras(merged)
+        return encode_extras(without_old_news(Extras(**first), self._now))
 
 
 def values_of(setting: Rule | Url) -> Decision:

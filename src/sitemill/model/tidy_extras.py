@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from sitemill.model import urls
-from sitemill.model.dates import w3c
+from sitemill.model.dates import instant, w3c
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
 from sitemill.model.languages import is_hreflang
 from sitemill.model.notes import Notes
@@ -15,6 +18,7 @@ T = TypeVar("T")
 
 MAX_IMAGES = 1_000
 MAX_TAGS = 32
+NEWS_AGE = timedelta(days=2)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _RESTRICTION = re.compile(r"(allow|deny)( [A-Z]{2})+")
 _PLATFORM = re.compile(r"(allow|deny)( (web|mobile|tv))+")
@@ -37,6 +41,11 @@ def tidy_extras(extras: Extras, loc: str, base_url: str | None, notes: Notes) ->
     if not (images or videos or news or alternates):
         return None
     return Extras(images[:MAX_IMAGES], videos, news[0] if news else None, alternates)
+
+
+def without_old_news(extras: Extras, now: datetime) -> Extras:
+    is_old = extras.news and now - instant(extras.news.publication_date) > NEWS_AGE
+    return replace(extras, news=None) if is_old else extras
 
 
 class _Page:
