@@ -142,6 +142,20 @@ def huge_database(scale: float) -> Iterator[Row]:
         yield Row(f"Build {count:,} rows of PostgreSQL", ours, other, 15, 500)
 
 
+def huge_history(scale: float) -> Iterator[Row]:
+    """Years of daily builds, for the size of the state."""
+    count = round(10_000 * scale)
+
+    def daily(name: str, days: int) -> Command:
+        arguments = [sys.executable, PROGRAMS / "daily_builds.py", count, days]
+        return Command(name, arguments, verify.prints(rf"^{count}$"))
+
+    for days in 1, 365, 1_095:
+        yield Row(
+            f"{days:,} daily builds of {count:,} URLs", daily("sitemill", days), daily("one", 1)
+        )
+
+
 def _two_sizes(count: float) -> tuple[int, int]:
     return round(count / 10), round(count)
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -257,3 +258,20 @@ def test_a_remote_output_gets_the_key_file_and_is_then_left_alone(serve, engine,
     monkeypatch.setattr("sitemill.publish.remote.Remote", None)  # as with no login to the store
     assert cli("submit").exit_code == 0
     assert engine.urls == [site.url + name for name in ("", "a/", "b/")]
+
+
+def test_history_and_unsent_removals_end_after_400_days(serve, engine, cli):
+    blog = Blog(serve)
+
+    def publish(day, *paths):
+        now = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
+        blog.publish([blog.url + path for path in paths], force=True, now=now)
+
+    publish(0, "kept", "long-gone")
+    publish(1, "kept", "lately-gone")
+    publish(300, "kept")
+    for day in range(500, 511):
+        publish(day, "kept")
+    assert not sitemill.why(blog.url + "long-gone", output="public").history
+    assert cli("submit").exit_code == 0
+    assert engine.urls == [blog.url + "lately-gone"]
