@@ -150,10 +150,9 @@ def huge_history(scale: float) -> Iterator[Row]:
         arguments = [sys.executable, PROGRAMS / "daily_builds.py", count, days]
         return Command(name, arguments, verify.prints(rf"^{count}$"))
 
-    for days in 1, 365, 1_095:
-        yield Row(
-            f"{days:,} daily builds of {count:,} URLs", daily("sitemill", days), daily("one", 1)
-        )
+    for span, days in ("a day", 1), ("a year", 365), ("three years", 1_095):
+        title = f"Build {count:,} URLs daily for {span}"
+        yield Row(title, daily("sitemill", days), daily("one build", 1))
 
 
 def _two_sizes(count: float) -> tuple[int, int]:
