@@ -5,12 +5,13 @@ An entry is sorted as a record: its five fields, with tabs between them.
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from operator import eq
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
 from sitemill.model.entry import Batch, decode_extras, encode_extras
+from sitemill.model.errors import SitemillError
 
 RUN_BYTES = 24_000_000  # sorted in memory; more goes through temporary files
 _BLOCK_BYTES = 100_000
@@ -55,8 +56,16 @@ def _blocks(records: list[str], size: int) -> Iterator[list[str]]:
 
 
 def _spilled(blocks: Iterator[list[str]], file: IO[bytes]) -> Iterator[list[str]]:
-    lengths = [file.write("\n".join(block).encode()) for block in blocks]
-    file.seek(0)
+    try:
+        lengths = [file.write("\n".join(block).encode()) for block in blocks]
+        file.seek(0)
+    except OSError as error:
+        with suppress(OSError):  # closing tries once more to write
+            file.close()
+        raise SitemillError(
+            f"Cannot sort the entries in {gettempdir()}: {error.strerror}. "
+            "Make room there, or name another folder in TMPDIR."
+        ) from error
     return (file.read(length).decode().split("\n") for length in lengths)
 
 
