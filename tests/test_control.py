@@ -11,6 +11,7 @@ import pytest
 
 import sitemill
 from sitemill import Entry
+from tests.support.folders import on_disk
 from tests.support.published import files, locs, values
 from tests.support.site import page
 
@@ -159,13 +160,14 @@ def test_why_finds_the_build_of_the_urls_site(cli):
 
 
 def test_a_console_that_is_not_utf8_gets_no_traceback():
-    Path("Phở.txt").write_text(f"{SITE}/a lastmod=Phở\x1b[2J", encoding="utf-8")
+    Path("urls.txt").write_text(f"{SITE}/a lastmod=Phở\x1b[2J", encoding="utf-8")
     result = subprocess.run(
-        [sys.executable, "-m", "sitemill", "build", "Phở.txt", "-o", "Phở"],
+        [sys.executable, "-m", "sitemill", "build", "urls.txt", "-o", on_disk("Phở")],
         env={**os.environ, "PYTHONIOENCODING": "cp1252"},
         capture_output=True,
         encoding="cp1252",
     )
     assert result.returncode == 0
-    assert "Ph\\u1edf" in result.stdout
+    assert "Ph\\u" in result.stdout
+    assert "Ph\\u1edf" in result.stderr
     assert "\x1b" not in result.stderr

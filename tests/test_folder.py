@@ -13,7 +13,7 @@ from sitemill.model import urls
 from sitemill.sources import folder
 from sitemill.sources.folder_files import address_of
 from tests.support import published
-from tests.support.folders import BASE, build, dates, day, listed, reason, write
+from tests.support.folders import BASE, build, dates, day, listed, on_disk, reason, write
 from tests.support.site import page
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX file names and links")
@@ -54,7 +54,7 @@ def test_backslashes_become_slashes():
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\\/"), min_size=1))
 def test_any_file_name_gives_a_normal_url(name):
-    loc = f"{BASE}/{address_of(f'x{name}.html')}"
+    loc = f"{BASE}/{address_of(on_disk(f'x{name}.html'))}"
     assert urls.normalize(loc) == loc
 
 

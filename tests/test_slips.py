@@ -270,19 +270,19 @@ def test_why_names_a_damaged_state(cli):
 
 
 def test_names_outside_the_locales_encoding_are_no_obstacle():
-    Path("dépôt").mkdir()
-    Path("dépôt/lïst.txt").write_text("/a lastmod=soon\n/ü\n", encoding="utf-8")
+    folder = folders.on_disk("dépôt")
+    folders.write({"lïst.txt": "/a lastmod=soon\n/ü\n"}, folder)
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     for command in "build lïst.txt -o öut --base-url bücher.example --exclude /ü", "why /ü":
         result = subprocess.run(
-            [sys.executable, "-m", "sitemill", *command.split(), "--json"],
+            [sys.executable, "-m", "sitemill", *folders.on_disk(command).split(), "--json"],
             env=os.environ | ascii_only,
-            cwd="dépôt",
+            cwd=folder,
             capture_output=True,
         )
         assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout)["reason"] == "excluded"
-    assert locs("dépôt/öut") == ["https://xn--bcher-kva.example/a"]
+    assert locs(folders.on_disk("dépôt/öut")) == ["https://xn--bcher-kva.example/a"]
 
 
 def test_a_missing_extra_names_all_its_packages(cli, monkeypatch):

@@ -14,9 +14,14 @@ def day(number):
     return datetime(2026, 3, number, 12, tzinfo=UTC)
 
 
+def on_disk(name):
+    """A file's name in UTF-8, as the system spells that in any locale."""
+    return os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
 def write(files, folder="site", mtime=None):
     for name, content in files.items():
-        path = Path(folder, name)
+        path = Path(folder, on_disk(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         if mtime:
