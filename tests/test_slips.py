@@ -313,3 +313,16 @@ def test_the_shell_completes_commands_and_paths():
     complete = ShellComplete(main, {}, "sitemill", "_SITEMILL_COMPLETE").get_completions
     assert [item.value for item in complete([], "bu")] == ["build"]
     assert [item.type for item in complete(["build"], "ur")] == ["file"]
+
+
+def test_a_list_does_not_bring_back_what_the_crawl_found_gone(serve):
+    hidden = page("Hidden", head='<meta name="robots" content="noindex">')
+    site = serve({"/": page("Home", "/gone", "/hidden"), "/hidden": hidden})
+    stated = [f"{site.url}/gone", f"{site.url}/hidden"]
+    sitemill.build(site.url, stated)
+    site.routes["/"] = page("Home")
+    for _ in range(2):
+        sitemill.build(site.url, stated)
+        assert locs(without=site.url) == ["/"]
+    site.routes["/gone"] = page("Back")
+    assert sitemill.build(site.url, stated).added == 1

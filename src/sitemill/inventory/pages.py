@@ -53,8 +53,10 @@ class Pages:
         }
 
     def locs(self) -> Iterator[str]:
-        """Every page that was listable when last seen."""
-        query = "SELECT loc FROM claim WHERE source = ? AND reason IS NULL"
+        """Every page that was listable when last seen, or that only our look keeps unlisted."""
+        query = """SELECT loc FROM claim ours WHERE source = ? AND (reason IS NULL OR (
+            EXISTS (SELECT 1 FROM claim WHERE loc = ours.loc AND reason IS NULL)
+            AND reason = (SELECT reason FROM url WHERE loc = ours.loc)))"""
         return (loc for (loc,) in self._db.execute(query, (self._source,)))
 
     def observations(self) -> Iterator[Observation]:
