@@ -326,3 +326,12 @@ def test_a_list_does_not_bring_back_what_the_crawl_found_gone(serve):
         assert locs(without=site.url) == ["/"]
     site.routes["/gone"] = page("Back")
     assert sitemill.build(site.url, stated).added == 1
+
+
+@pytest.mark.parametrize(
+    "nothing", ["0001-01-01T00:00:00Z", "-0001-11-30T00:00:00+00:00", "1970-01-01", "9999-12-31"]
+)
+def test_a_stand_in_for_no_date_is_not_published(nothing):
+    report = sitemill.build([Entry(f"{SITE}/a", lastmod=nothing)])
+    assert "has no date" in report.warnings[0]
+    assert parse("sitemap.xml").find("*/{*}lastmod") is None

@@ -40,6 +40,8 @@ def are_w3c_dates(values: Sequence[Any]) -> bool:
         shape = values[0].encode().translate(_ZEROS)
         if not _DATE_SHAPE.fullmatch(shape) or text.translate(_ZEROS) != shape * len(values):
             return False
+        if text[:: len(shape)].strip(b"2"):  # such a year may stand for no date at all
+            return False
         list(map(datetime.fromisoformat, values))
     except (TypeError, ValueError, IndexError):
         return False

@@ -75,11 +75,14 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
 
 def lastmod_text(value: object) -> str:
     try:
-        return w3c(value)
+        text = w3c(value)
     except AmbiguousDateError:
         raise ValueError(f"In {_short(value)} either number could be the day.") from None
     except (ValueError, OverflowError, OSError):
         raise ValueError(f"{_short(value)} is not a date like 2024-03-25.") from None
+    if not "1" < text < "3" or text.startswith(("1970-01-01", "1969-12-31")):
+        raise ValueError(f"{_short(value)} is what software writes when it has no date.")
+    return text
 
 
 def changefreq_text(value: object) -> str:
