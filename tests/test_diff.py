@@ -2,6 +2,7 @@ import gzip
 import json
 import subprocess
 import sys
+from datetime import date
 
 import sitemill
 from tests.support.sitemaps import SITE, link, saved, url, urlset
@@ -62,3 +63,15 @@ def test_a_closed_pipe_does_not_hide_differences():
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         process.stdout.close()
     assert process.returncode == 1
+
+
+def test_a_folders_recent_sitemap_makes_no_difference():
+    entry = sitemill.Entry(f"{SITE}/a", lastmod=date.today(), priority=0.8, images=["/a.jpg"])
+    sitemill.build([entry], output="out", recent=7)
+    assert sitemill.diff("out/sitemap.xml", "out").differences == []
+
+
+def test_the_order_of_a_urls_two_entries_makes_no_difference():
+    entries = dated("/a", "2025-02-02"), dated("/a", "2025-01-01"), url("/a", link("de", "/de"))
+    old, new = saved(urlset(*entries), "old.xml"), saved(urlset(*entries[::-1]), "new.xml")
+    assert sitemill.diff(old, new).differences == []

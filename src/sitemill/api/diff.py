@@ -1,6 +1,8 @@
 """What was added, changed and removed: between two sitemaps, or in the last build."""
 
 from collections.abc import Iterator
+from datetime import UTC
+from itertools import chain
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -48,10 +50,14 @@ def diff(
         read = read_sitemap(
             target, on_warning=warnings.append, config=config, progress=progress, **options
         )
+        found: dict[str, Entry] = {}
         try:
-            return {urls.normalize(entry.loc) or entry.loc: entry for entry in read}
+            for entry in read:
+                key = urls.normalize(entry.loc) or entry.loc
+                found[key] = _merged(found[key], entry) if key in found else entry
         except IncompleteError as error:
             raise IncompleteError(f"Nothing was compared. {error}") from None
+        return found
 
     if old is None and new is None:
         found = _last_build(config, options)
@@ -72,6 +78,18 @@ def _last_build(config: StrPath | None, options: dict[str, Any]) -> list[Differe
     with open_state(find_state(load_settings(config, **options))) as state:
         changes: Iterator[Any] = last_changes(state)
         return [Difference(*change) for change in changes]
+
+
+def _merged(one: Entry, other: Entry) -> Entry:
+    """All that is said of a URL which is listed twice, as in a news sitemap, in either order."""
+
+    def both(name: str) -> Any:
+        values = [v for entry in (one, other) if (v := getattr(entry, name)) not in (None, ())]
+        if values and isinstance(values[0], tuple):
+            return tuple(dict.fromkeys(chain(*values)))
+        return max(values, key=lambda v: str(_meaning(name, v)), default=getattr(one, name))
+
+    return Entry(*map(both, Entry.__struct_fields__))
 
 
 def _compare(old: dict[str, Entry], new: dict[str, Entry]) -> Iterator[Difference]:
@@ -95,7 +113,7 @@ def _changed_fields(old: Entry, new: Entry) -> dict[str, tuple[Any, Any]]:
 
 def _meaning(name: str, value: Any) -> object:
     if name == "lastmod" and value:
-        return instant(value)
+        return instant(value).astimezone(UTC)
     return set(value) if isinstance(value, tuple) else value
 
 
