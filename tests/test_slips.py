@@ -18,6 +18,7 @@ from sitemill import Entry
 from tests.support import folders
 from tests.support.published import NS, locs, parse
 from tests.support.site import Reply, page
+from tests.support.sitemaps import forbid_requests, urlset
 
 SITE = "https://example.com"
 PAGES = ["/", "/admin", "/admin/", "/admin/users", "/admin?tab=2", "/administration"]
@@ -335,3 +336,32 @@ def test_a_stand_in_for_no_date_is_not_published(nothing):
     report = sitemill.build([Entry(f"{SITE}/a", lastmod=nothing)])
     assert "has no date" in report.warnings[0]
     assert parse("sitemap.xml").find("*/{*}lastmod") is None
+
+
+def test_a_development_server_needs_no_scheme(serve, cli):
+    site = serve({"/": page("Home"), "/sitemap.xml": urlset("/a")})
+    bare = site.url.removeprefix("http://")
+    assert sitemill.build(bare).listed == 1
+    assert cli("read", bare).exit_code == 0
+    assert cli("robots", "test", f"{bare}/a").stdout.startswith(f"allowed  {site.url}/a")
+
+
+@pytest.mark.parametrize("name", ["export.zip", "shop.sqlite", "urls.jsonl", "access.log.1"])
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_a_missing_file_is_not_taken_for_a_host(cli, monkeypatch, command, name):
+    forbid_requests(monkeypatch)
+    assert "no file or folder" in cli(command, name).stderr
+
+
+def test_a_page_is_not_read_as_a_list(cli):
+    folders.write({"index.html": "<a href=a.html>A</a>"})
+    assert "Name the folder" in cli("build", "site/index.html", "--base-url", SITE).stderr
+
+
+def test_a_quoted_glob_and_the_state_folder_mean_what_they_do_in_a_shell(monkeypatch, tmp_path):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("SITEMILL_STATE_DIR", "~/states")
+    folders.write({name: f"{SITE}/{name}" for name in ("a.txt", "x/b.txt", "x/y/c.txt")}, "home")
+    report = sitemill.build("~/**/*.txt")
+    assert (report.listed, Path(report.state).parent) == (3, tmp_path / "home/states")

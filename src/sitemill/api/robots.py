@@ -156,8 +156,8 @@ def _resolved(target: str, robots: StrPath | None, settings: Settings) -> tuple[
 
 
 def _address(text: str) -> str:
-    has_host = "://" in text or re.match(r"[^/\s]+\.[A-Za-z0-9]+(?::\d+)?/|www\.", text)
-    url = urls.normalize(text if "://" in text else f"https://{text}") if has_host else None
+    address = urls.with_scheme(text) if re.search(r"[/:]|^www\.", text) else ""  # not app.js
+    url = urls.normalize(address) if "://" in address else None
     if url is None:
         raise SettingsError(
             f"{urls.redact(text)!r} is neither a URL nor a path. Start it with https:// or with /."

@@ -15,7 +15,7 @@ from sitemill.model.settings import Settings
 
 def state_folder() -> Path:
     if chosen := os.environ.get("SITEMILL_STATE_DIR"):
-        return Path(chosen)
+        return Path(chosen).expanduser()
     from platformdirs import user_state_path
 
     return user_state_path("sitemill", appauthor=False)

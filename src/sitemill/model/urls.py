@@ -14,6 +14,9 @@ _FORBIDDEN = re.compile(r"[\[\]|^{}`\\]")
 _UNTIDY = re.compile(rf"%(?![89A-F][0-9A-F])(?:[0-9A-Fa-f]{{2}})?|{_FORBIDDEN.pattern}")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _HOST_FIRST = re.compile(r"(?:www\.[^/]+|[^/]+\.(?:com|org|net|edu|gov|io))(?:/|$)", re.I)
+_BARE = re.compile(r"(localhost|127(?:\.\d+){3}|(?:[\w-]+\.)+([\w-]+))(:\d+)?(?:/|$)", re.I)
+_FILE_TYPES = """txt csv tsv tab json jsonl ndjson xml gz zip log xlsx xls ods parquet rss atom htm
+    html php db sql sqlite sqlite3 toml yaml yml dat list""".split()
 _USERINFO = re.compile(r"(?<=://)[^/\s]*@")
 _SECRET_VALUE = re.compile(r"(?i)([?&;][\w-]*(?:key|token|secret|password|pwd|signature)=)[^&;\s]+")
 
@@ -68,6 +71,16 @@ def under(base: str | None, loc: str) -> str | None:
     if " " in loc and not loc.startswith("/"):
         return None  # words, not a path
     return normalize(base + loc.lstrip("/\\"))
+
+
+def with_scheme(text: str) -> str:
+    """`example.com/a` or `localhost:8000` as a URL. A file's name, or anything else, stays."""
+    if not (bare := _BARE.match(text)):
+        return text
+    if (ending := bare[2]) is None:
+        return f"http://{text}"
+    is_file = ending.lower() in _FILE_TYPES or not (ending[0].isalpha() or bare[1].count(".") == 3)
+    return text if is_file else f"https://{text}"
 
 
 def as_base(url: str) -> str | None:

@@ -21,8 +21,6 @@ from sitemill.model.notes import legible
 BY_HAND = "[[urls]]"  # the name of the source that the settings themselves are
 _HEAD = 4_096
 _WEB = re.compile(r"https?://", re.I)
-_HOST = re.compile(r"(?:[\w-]+\.)+([a-z]{2,})(?::\d+)?(?:/|$)", re.I)
-_FILE_TYPES = "txt csv tsv tab json jsonl ndjson xml gz log xlsx xls ods parquet rss atom html db"
 _SITEMAP = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>/]")
 _ONLY_ADD = "feed", "oai", "log"
 _LOGIN = re.compile(r":.*@|(?:pass\w*|pwd|key|token|secret)\s*=", re.I)
@@ -67,13 +65,13 @@ def recognize(text: str, context: Context) -> list[Source]:
         return [_remote(text, context)]
     if "://" in text:
         return [_database(text)]
-    if os.path.lexists(text):
-        return [_local(text)]
-    if matches := [_local(path) for path in sorted(glob.glob(text))]:
+    if os.path.lexists(path := os.path.expanduser(text)):
+        return [_local(path)]
+    if matches := [_local(match) for match in sorted(glob.glob(path, recursive=True))]:
         rotated = any(source.kind == "log" for source in matches)
-        return [Source("log", os.path.abspath(text), text)] if rotated else matches
-    if (host := _HOST.match(text)) and host[1].lower() not in _FILE_TYPES.split():
-        return [_remote(f"https://{text}", context)]
+        return [Source("log", os.path.abspath(path), path)] if rotated else matches
+    if _WEB.match(address := urls.with_scheme(text)):
+        return [_remote(address, context)]
     if _LOGIN.search(text):
         raise SettingsError(f"A source with a login in it cannot be read. {_ADDRESSES}")
     raise SettingsError(f"There is no file or folder {text!r}. {_ADDRESSES}")
@@ -105,8 +103,11 @@ def _local(target: str) -> Source:
         return Source("sql", name, f"sqlite:///{name}")
     if not head and re.search(r"[._-]log$", name):  # just rotated
         return Source("log", name, target)
-    by_name = "sitemap" if ".xml" in path.suffixes else "table"
-    return Source(_kind_of(head) or by_name, name, target)
+    if kind := _kind_of(head):
+        return Source(kind, name, target)
+    if path.suffix.lower() in (".html", ".htm"):
+        raise SettingsError(f"{target} is a single page. Name the folder that holds the site.")
+    return Source("sitemap" if ".xml" in path.suffixes else "table", name, target)
 
 
 def _remote(target: str, context: Context) -> Source:

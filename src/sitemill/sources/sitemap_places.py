@@ -18,7 +18,6 @@ USUAL_NAMES = (
     "sitemap.xml.gz",
     "sitemap.txt",
 )
-_HOST = re.compile(r"(?:[\w-]+\.)+(?!(?:xml|gz|txt|rss|atom|html?|csv)\b)[a-z]{2,}(?::\d+)?(?:/|$)")
 _SITE = re.compile(r"^https?://(?:www\.)?", re.I)
 
 
@@ -26,10 +25,8 @@ def locate(target: str) -> Path | str:
     """A file or folder that exists, `-`, or a web address."""
     if target == "-" or ("://" not in target and os.path.exists(target)):
         return Path(target)
-    if "://" in target and urls.normalize(target):
-        return target
-    if _HOST.match(target) and urls.normalize(f"https://{target}"):
-        return f"https://{target}"
+    if "://" in (address := urls.with_scheme(target)) and urls.normalize(address):
+        return address
     if "://" in target:
         raise SettingsError(
             f"{urls.redact(target)!r} is not a web address. Give the sitemap's public address, "

@@ -11,6 +11,8 @@ from typing import Any
 
 import msgspec
 
+from sitemill.api.states import state_folder
+
 _CHILD = (
     "import sys; sys.path[:] = sys.argv[1:]; from sitemill.api.dashboard.worker import work; work()"
 )
@@ -38,8 +40,8 @@ class Job:
         self._began = time.monotonic()
         # The password is for the one site that was built with it, not for any pasted address.
         environment = {k: v for k, v in os.environ.items() if with_auth or k != "SITEMILL_AUTH"}
-        if states := environment.get("SITEMILL_STATE_DIR"):
-            environment["SITEMILL_STATE_DIR"] = os.path.abspath(states)
+        if environment.get("SITEMILL_STATE_DIR"):
+            environment["SITEMILL_STATE_DIR"] = str(state_folder().absolute())
         self._process = subprocess.Popen(
             [sys.executable, "-c", _CHILD, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,

@@ -12,7 +12,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.settings import load_settings
-from sitemill.api.states import all_states, state_path
+from sitemill.api.states import all_states, state_folder, state_path
 from sitemill.inventory import audit, browse, desk
 from sitemill.inventory.state import State, lock_state, open_state
 from sitemill.model import urls
@@ -23,7 +23,6 @@ from sitemill.model.settings import Settings
 from sitemill.model.tidy import priority_text
 
 INTERVALS = 1, 6, 24, 168  # hours
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:/|$))", re.I)
 
 
 class Site(Struct):
@@ -66,8 +65,8 @@ def id_of(path: Path) -> str:
 
 def own_folder() -> Path:
     """Holds one output for each site that was added in the dashboard."""
-    if chosen := os.environ.get("SITEMILL_STATE_DIR"):
-        return Path(chosen, "sitemaps").absolute()
+    if os.environ.get("SITEMILL_STATE_DIR"):
+        return state_folder().absolute() / "sitemaps"
     from platformdirs import user_data_path
 
     return user_data_path("sitemill", appauthor=False) / "sitemaps"
@@ -93,10 +92,8 @@ def stored_settings(state: State) -> Settings:
 
 def web_address(text: str) -> str:
     """What was typed into a form, as an http(s) URL. A form may name no file and no database."""
-    text = text.strip()
-    is_bare = not _SCHEME.match(text) and re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", text)
-    url = urls.normalize(f"https://{text}" if is_bare else text)
-    if url is None or not (is_bare or "://" in text):
+    text = urls.with_scheme(text.strip())
+    if "://" not in text or (url := urls.normalize(text)) is None:
         raise SettingsError(
             "Enter a web address, such as https://example.com. "
             "For a folder, a file or a database, use the sitemill command."
