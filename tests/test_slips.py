@@ -365,3 +365,15 @@ def test_a_quoted_glob_and_the_state_folder_mean_what_they_do_in_a_shell(monkeyp
     folders.write({name: f"{SITE}/{name}" for name in ("a.txt", "x/b.txt", "x/y/c.txt")}, "home")
     report = sitemill.build("~/**/*.txt")
     assert (report.listed, Path(report.state).parent) == (3, tmp_path / "home/states")
+
+
+@pytest.mark.parametrize("command", ["read", "check", "robots test", "audit", "build --dry-run"])
+def test_the_secrets_of_the_settings_file_go_to_its_own_sites_only(serve, cli, command):
+    own, other = serve({"/": page("Ours")}), serve({"/": page("Theirs")})
+    Path("sitemill.toml").write_text(
+        f'sources = ["{own.url}"]\nauth = "ann:pw"\nheaders = {{ X-Key = "k" }}'
+    )
+    for site, expected in (own, True), (other, False):
+        cli(*command.split(), site.url.removeprefix("http://"))
+        names = "Authorization", "X-Key"
+        assert {name in r.headers for r in site.requests for name in names} == {expected}

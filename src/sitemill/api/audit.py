@@ -54,7 +54,7 @@ def audit(
     to other sites. Unless `grouped` is false, a fault in a template is one finding with a count.
     If the site failed during the audit, `complete` is false.
     """
-    context = Context(load_settings(config, **options), _AuditNotes(progress))
+    context = Context(load_settings(config, [source], **options), _AuditNotes(progress))
     context.now = now.astimezone(context.now.tzinfo) if now else context.now
     notes, wishes = context.notes, context.settings.audit
     wishes.skip = [*wishes.skip, *([skip] if isinstance(skip, str) else skip)]

@@ -53,7 +53,7 @@ def check(
     if not targets:
         raise SettingsError("Name a sitemap, a robots.txt, a folder or a site to check.")
     skipped = _known([skip] if isinstance(skip, str) else skip)
-    context = Context(load_settings(config, **options), Notes(progress))
+    context = Context(load_settings(config, targets, **options), Notes(progress))
     context.now = now.astimezone() if now else context.now
     with Tree(context, kept=KEPT_OF_A_RULE if grouped else None) as tree:
         run = _Run(tree, context, live)

@@ -35,7 +35,7 @@ def read_sitemap(
     """
     if not targets:
         raise SettingsError("Name a sitemap, a folder or a site to read.")
-    context = Context(load_settings(config, **options), Notes(progress))
+    context = Context(load_settings(config, targets, **options), Notes(progress))
     batches = _batches([os.fspath(t) for t in targets], context, on_warning or warnings.warn)
     return chain.from_iterable(map(Batch.entries, batches))
 

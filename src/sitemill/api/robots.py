@@ -57,7 +57,10 @@ def try_robots(
     `robots` is a file or a site's address. Without it a URL is tried against its own site, and
     a path against that of `base_url`, or else the robots.txt in the output folder.
     """
-    settings, notes = load_settings(config, **options), Notes(progress)
+    settings, notes = (
+        load_settings(config, [robots] if robots else targets, **options),
+        Notes(progress),
+    )
     if not targets:
         raise SettingsError("Name a URL or a path to test, such as https://example.com/page.")
     if digits := re.fullmatch(r"([A-Za-z_-]+)[0-9][\w-]*", agent):

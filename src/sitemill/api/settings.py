@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -31,12 +31,21 @@ def find_config(folder: Path = Path()) -> Path | None:
     return project if project.is_file() and b"[tool.sitemill" in project.read_bytes() else None
 
 
-def load_settings(config: StrPath | None = None, **options: Any) -> Settings:
-    """Keywords outrank the file, except that `exclude` adds to it. None means not given."""
-    values = _listed(_read(Path(config))) if config else {}
+def load_settings(
+    config: StrPath | None = None, targets: Iterable[StrPath | None] = (), /, **options: Any
+) -> Settings:
+    """Keywords outrank the file, except that `exclude` adds to it. None means not given.
+
+    `targets` are what the command is to fetch, where that is not `sources`.
+    """
+    values = _read(Path(config)) if config else {}
+    given = _listed({name: value for name, value in options.items() if value is not None})
+    own = _sites(values.get("sources", ()))
+    public = _sites([values.get("base_url"), values.get("sitemap_url")])
+    if own and _sites([*targets, *given.get("sources", ())]) - own - public:
+        values |= {"auth": None, "headers": {}}  # the file's secrets are for the file's sites
     if auth := os.environ.get("SITEMILL_AUTH"):
         values["auth"] = auth
-    given = _listed({name: value for name, value in options.items() if value is not None})
     if "exclude" in given:
         given["exclude"] = [*values.get("exclude", ()), *given["exclude"]]
     values |= given
@@ -66,6 +75,12 @@ def base_address(url: str, name: str = "base_url") -> str:
             f"{name} {urls.redact(url)!r} is not a web address. Write it as https://example.com."
         )
     return base
+
+
+def _sites(targets: Iterable[object]) -> set[str]:
+    texts = (t for t in targets if isinstance(t, str) and not os.path.exists(t))
+    addresses = (urls.normalize(urls.with_scheme(text.strip())) for text in texts)
+    return {urls.site_of(url) for url in addresses if url}
 
 
 def _folder(output: str) -> str:

@@ -25,9 +25,9 @@ def state_path(site: str | None, output: str) -> Path:
     """The default state of one site and one output. A list may not yet have told its site."""
     for path in all_states(output):
         base = _places(path)[0]
-        if site is None or (base and _bare_host(base) == _bare_host(site)):
+        if site is None or (base and urls.site_of(base) == urls.site_of(site)):
             return path
-    name = re.sub(r"[^\w.-]", "_", _bare_host(site)) if site else "site"
+    name = re.sub(r"[^\w.-]", "_", urls.site_of(site)) if site else "site"
     return state_folder() / f"{name}-{_output_key(output)}.sqlite"
 
 
@@ -56,7 +56,7 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
         path: places
         for path in states
         if (places := _places(path))[0]
-        and (site is None or _bare_host(site) == _bare_host(places[0]))
+        and (site is None or urls.site_of(site) == urls.site_of(places[0]))
     }
     here = {path: places for path, places in found.items() if legible(os.getcwd()) in places}
     sites, outputs = ({places[at] for places in (here or found).values()} for at in (0, 1))
@@ -81,10 +81,6 @@ def _places(path: Path) -> list[str]:
             return [state.get(key) or "" for key in ("base_url", "output", "folder")]
     except SitemillError:
         return ["", "", ""]
-
-
-def _bare_host(url: str) -> str:
-    return urls.origin(url).partition("//")[2].removeprefix("www.")
 
 
 def _output_key(output: str) -> str:

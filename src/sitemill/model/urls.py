@@ -98,6 +98,11 @@ def host(url: str) -> str:
     return can_ada.parse(url).hostname
 
 
+def site_of(url: str) -> str:
+    """The host and port, which a site keeps whether it has https or www or not."""
+    return origin(url).partition("//")[2].removeprefix("www.")
+
+
 def is_local(url: str) -> bool:
     """Whether the address is plainly one for development, which no search engine can reach."""
     from ipaddress import ip_address
