@@ -141,6 +141,19 @@ def test_a_settings_file_that_has_changed_is_not_ignored(start):
     assert list(listed()) == ["/a"]
 
 
+def test_a_settings_file_named_with_config_is_followed(start, cli):
+    write_list("a")
+    Path("shop.toml").write_text('[[rules]]\nmatch = "*"\npriority = 0.3')
+    cli("build", "urls.txt", "-o", "out", "--config", "shop.toml")
+    board = start()
+    board.do(board.site + "build")
+    write_list("a", "b")
+    run_shown_command(board)
+    assert listed() == {"/a": 0.3, "/b": 0.3}
+    Path("shop.toml").unlink()
+    assert "shop.toml has changed" in board.do(board.site + "build").text
+
+
 def test_a_held_build_can_be_reviewed_and_published(start):
     write_list(*range(20))
     sitemill.build("urls.txt", output="out")

@@ -110,7 +110,7 @@ def test_every_settings_example_loads():
     assert len(examples) > 5
     for example in examples:
         Path("sitemill.toml").write_text(example, "utf-8")
-        assert load_settings("sitemill.toml") != Settings()
+        assert load_settings("sitemill.toml") != Settings(config=Path("sitemill.toml").absolute())
 
 
 @each_page

@@ -377,3 +377,22 @@ def test_the_secrets_of_the_settings_file_go_to_its_own_sites_only(serve, cli, c
         cli(*command.split(), site.url.removeprefix("http://"))
         names = "Authorization", "X-Key"
         assert {name in r.headers for r in site.requests for name in names} == {expected}
+
+
+def test_a_settings_file_stands_for_its_own_build_and_no_other(cli):
+    for name in "ab":
+        files = {"urls.txt": f"https://{name}.example/", "sitemill.toml": 'sources = ["urls.txt"]'}
+        folders.write(files, name)
+    cli("build", "--config", "a/sitemill.toml")
+    assert "No build" in cli("submit", "--dry-run", "--config", "b/sitemill.toml").stderr
+    cli("build", "--config", "b/sitemill.toml")
+    assert cli("why", "/", "--config", "a/sitemill.toml").stdout.startswith("https://a.example/")
+
+
+def test_robots_txt_is_written_and_tested_where_the_build_writes(cli):
+    folders.write({"index.html": page("Home")}, "public")
+    Path("sitemill.toml").write_text('sources = ["public"]\n[[robots_groups]]\ndisallow = ["/x"]')
+    cli("build", "--base-url", SITE)
+    cli("robots", "write")
+    assert f"Sitemap: {SITE}/sitemap.xml" in Path("public/robots.txt").read_text()
+    assert cli("robots", "test", "/x").stdout.startswith("blocked")

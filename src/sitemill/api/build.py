@@ -7,7 +7,7 @@ from typing import Any
 
 from sitemill.api.building.preflight import check_settings, check_writable
 from sitemill.api.building.site import build_site
-from sitemill.api.settings import StrPath, load_settings
+from sitemill.api.settings import StrPath, load_settings, output_of
 from sitemill.api.states import state_path
 from sitemill.inventory.state import copy_of_state, lock_state
 from sitemill.model import urls
@@ -41,9 +41,7 @@ def build(
     context = Context(settings, Notes(progress), force=force)
     context.now = now.astimezone(context.now.tzinfo) if now else context.now
     found = _sources([s for s in sources if not isinstance(s, str | os.PathLike)], context)
-    folders = [source.target for source in found if source.kind == "folder"]
-    beside_settings = os.path.dirname(config or "") or "."
-    settings.output = settings.output or (folders[0] if folders else beside_settings)
+    settings.output = output_of(settings)
     check_settings(found, context)
     if not dry_run:
         check_writable(settings.output)

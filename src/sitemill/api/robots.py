@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from sitemill.api.settings import StrPath, load_settings
+from sitemill.api.settings import StrPath, load_settings, output_of
 from sitemill.formats.robots.edit import generate
 from sitemill.formats.robots.lines import MAX_BYTES
 from sitemill.formats.robots.matcher import Robots
@@ -90,10 +89,10 @@ def write_robots(
     from sitemill.publish.target import open_target
 
     settings, notes = load_settings(config, **options), Notes(progress)
+    output = settings.output = output_of(settings)
     folder = settings.sitemap_url or settings.base_url or _folder_of_last_build(settings)
     text = generate(settings.robots_groups, [f"{folder}sitemap.xml"] if folder else [])
     _review(Robots.parse(text), settings, notes)
-    output = settings.output or "."
     path = urls.redact(
         f"{output.rstrip('/')}/{NAME}" if "://" in output else str(Path(output, NAME))
     )
@@ -123,7 +122,7 @@ def _folder_of_last_build(settings: Settings) -> str | None:
     from sitemill.inventory.state import open_state
 
     try:
-        with open_state(find_state(replace(settings, output=settings.output or "."))) as state:
+        with open_state(find_state(settings)) as state:
             return state.get("sitemap_url")
     except SettingsError:
         return None
@@ -152,7 +151,7 @@ def _resolved(target: str, robots: StrPath | None, settings: Settings) -> tuple[
     elif settings.base_url:
         place = settings.base_url
     else:
-        return url, str(Path(settings.output or ".", NAME))
+        return url, str(Path(output_of(settings), NAME))
     login = re.search(r"(?<=://)[^/]*@", place)  # for the client, which keeps it to this origin
     site = urls.origin(_address(place)).replace("://", f"://{login[0] if login else ''}")
     return url, f"{site}/{NAME}"

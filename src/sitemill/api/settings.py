@@ -1,5 +1,6 @@
 """Gathers the settings from a file, the environment and keyword arguments."""
 
+import glob
 import os
 import re
 import tomllib
@@ -48,7 +49,7 @@ def load_settings(
         values["auth"] = auth
     if "exclude" in given:
         given["exclude"] = [*values.get("exclude", ()), *given["exclude"]]
-    values |= given
+    values |= given | {"config": os.path.abspath(config) if config else None}
     for name in values.keys() & _FILES:
         if values[name] == "":  # as from a variable that is not set
             raise SettingsError(f"The setting `{name}` is empty. Give it a path, or leave it out.")
@@ -62,9 +63,16 @@ def load_settings(
         if (url := getattr(settings, name)) is not None:
             setattr(settings, name, base_address(url, name))
     for name in "include", "exclude":
-        setattr(settings, name, list(map(legible, getattr(settings, name))))
+        setattr(settings, name, list(dict.fromkeys(map(legible, getattr(settings, name)))))
     settings.output = settings.output and _folder(settings.output)
     return settings
+
+
+def output_of(settings: Settings) -> str:
+    """By default the scanned folder, else that of the settings file, else the current one."""
+    paths = map(os.path.expanduser, settings.sources)
+    folders = (f for path in paths for f in [path, *sorted(glob.glob(path))] if os.path.isdir(f))
+    return settings.output or next(folders, str(settings.config.parent if settings.config else "."))
 
 
 def base_address(url: str, name: str = "base_url") -> str:

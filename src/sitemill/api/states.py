@@ -1,8 +1,11 @@
 """Where state files lie, and which one a command means."""
 
+import json
 import os
 import re
+from os.path import dirname
 from pathlib import Path
+from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
@@ -21,11 +24,19 @@ def state_folder() -> Path:
     return user_state_path("sitemill", appauthor=False)
 
 
+class _Build(NamedTuple):
+    """What tells one state's build from another's. Empty if the state is damaged."""
+
+    site: str = ""
+    output: str = ""
+    folder: str = ""  # where it ran
+    config: str | None = None
+
+
 def state_path(site: str | None, output: str) -> Path:
     """The default state of one site and one output. A list may not yet have told its site."""
     for path in all_states(output):
-        base = _places(path)[0]
-        if site is None or (base and urls.site_of(base) == urls.site_of(site)):
+        if site is None or _is_of(_build_in(path), site):
             return path
     name = re.sub(r"[^\w.-]", "_", urls.site_of(site)) if site else "site"
     return state_folder() / f"{name}-{_output_key(output)}.sqlite"
@@ -38,7 +49,7 @@ def all_states(output: str | None = None) -> list[Path]:
 
 
 def find_state(settings: Settings, about: str | None = None) -> Path:
-    """The state of an earlier build: that of this output, of this folder, or the only one.
+    """The state of an earlier build: of this output, settings file or folder, or the only one.
 
     `about` is a URL that the site must cover.
     """
@@ -51,17 +62,19 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
     site, states = about or settings.base_url, all_states(settings.output)
     if settings.output and not states:  # with several hosts, each has a folder in the output
         key = _output_key(settings.output)
-        states = [p for p in all_states() if _output_key(os.path.dirname(_places(p)[1])) == key]
-    found = {
-        path: places
-        for path in states
-        if (places := _places(path))[0]
-        and (site is None or urls.site_of(site) == urls.site_of(places[0]))
-    }
-    here = {path: places for path, places in found.items() if legible(os.getcwd()) in places}
-    sites, outputs = ({places[at] for places in (here or found).values()} for at in (0, 1))
-    if len(found) == 1 or ((here or settings.output) and 1 in (len(sites), len(outputs))):
-        return next(iter(here or found))
+        states = [p for p in all_states() if _output_key(dirname(_build_in(p).output)) == key]
+    found = {path: build for path in states if _is_of(build := _build_in(path), site)}
+    if settings.config and settings.sources and not settings.output:
+        config = legible(str(settings.config))
+        found = near = {p: b for p, b in found.items() if b.config == config} or {
+            p: b for p, b in found.items() if not b.config and b.folder == dirname(config)
+        }
+    else:
+        near = {p: b for p, b in found.items() if legible(os.getcwd()) in (b.output, b.folder)}
+    builds = (near or found).values()
+    is_one_site = 1 in (len({b.site for b in builds}), len({b.output for b in builds}))
+    if len(found) == 1 or ((near or settings.output) and is_one_site):
+        return next(iter(near or found))
     if not found:
         for path in states:
             with open_state(path):  # one that is damaged, or too new, says so
@@ -70,17 +83,22 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
             f"No build{f' of {urls.origin(site)}' if site else ''} is on record. "
             "Run `sitemill build` first, or name its state with --state."
         )
-    choices = "".join(f"\n  -o {output}  ({base})" for base, output, _ in (here or found).values())
+    choices = "".join(f"\n  -o {build.output}  ({build.site})" for build in builds)
     raise SettingsError(f"Several builds are on record. Choose one:{choices}")
 
 
-def _places(path: Path) -> list[str]:
-    """A state's site, its output, and the folder in which it was built. Empty if it is damaged."""
+def _build_in(path: Path) -> _Build:
     try:
         with open_state(path) as state:
-            return [state.get(key) or "" for key in ("base_url", "output", "folder")]
+            site, output, folder = (state.get(k) or "" for k in ("base_url", "output", "folder"))
+            config = json.loads(state.get("settings") or "{}").get("config")
+            return _Build(site, output, folder, config)
     except SitemillError:
-        return ["", "", ""]
+        return _Build()
+
+
+def _is_of(build: _Build, site: str | None) -> bool:
+    return bool(build.site) and (site is None or urls.site_of(site) == urls.site_of(build.site))
 
 
 def _output_key(output: str) -> str:

@@ -54,8 +54,8 @@ def try_urls(
 
 
 @robots.command()
-@click.option("-o", "--output", metavar="DIR", help="The site's root folder [default: this one].")
-@click.option("--base-url", metavar="URL", help="The site's public address.")
+@options.output
+@options.base_url
 @click.option("--force", is_flag=True, help="Replace a robots.txt that is there.")
 @options.dry_run
 @options.config

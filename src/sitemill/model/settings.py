@@ -59,6 +59,8 @@ class Audit(Section):
 
 
 class Settings(Section):
+    config: Path | None = None  # the file that these were read from
+
     # Where URLs come from
     sources: list[str] = []
     query: str | None = None  # SQL, for database sources

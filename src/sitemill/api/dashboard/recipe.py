@@ -32,7 +32,7 @@ _SECRETS = {
 class Recipe(Struct):
     settings: Settings
     folder: str  # where the build ran
-    config: Path | None  # the settings file there
+    config: Path | None  # the build's settings file, or else one that lies there now
     needs_auth: bool
     obstacle: str | None  # why only the owner can repeat it
     command: str | None
@@ -51,7 +51,7 @@ def recipe_of(site: Site) -> Recipe:
     settings.mounts = {
         os.path.normpath(os.path.join(folder, path)): url for path, url in settings.mounts.items()
     }
-    config = find_config(Path(folder)) if folder else None
+    config = settings.config or (find_config(Path(folder)) if folder else None)
     unnamed = _unnamed_source(settings, kinds)
     obstacle = unnamed or _missing_secret(withheld) or _changed_place(site, folder, config)
     command = (
@@ -97,8 +97,8 @@ def _changed_place(site: Site, folder: str, config: Path | None) -> str | None:
     if not os.path.isdir(folder):
         return f"It was built in {folder}, which is gone. Run the command from its new place."
     built = datetime.fromisoformat(site.last.at).timestamp() if site.last else 0
-    if config and int(config.stat().st_mtime) > built:
-        return f"{config} has changed since the last build. Run `sitemill build` there once."
+    if config and (not config.is_file() or int(config.stat().st_mtime) > built):
+        return f"{config} has changed since the last build. Run `sitemill build` once."
     return None
 
 
@@ -112,7 +112,9 @@ def _command(settings: Settings, folder: str, config: Path | None, withheld: lis
         option, value = f"--{name.replace('_', '-')}", chosen.pop(name, [])
         for item in value if isinstance(value, list) else [value]:
             words += [option] if item is True else [option, str(item)]
-    if chosen.keys() - _PLACES and not config:
+    if config and config != find_config(Path(folder)):
+        words += ["--config", str(config)]
+    elif chosen.keys() - _PLACES and not config:
         words += _OWN_CONFIG.split()
     words += [word for name in withheld for word in _SECRETS[name][1].split()]
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join

@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
-from sitemill.api.settings import load_settings
 from sitemill.api.states import all_states, state_folder, state_path
 from sitemill.inventory import audit, browse, desk
 from sitemill.inventory.state import State, lock_state, open_state
@@ -86,8 +85,8 @@ def read_site(path: Path) -> Site:
 
 def stored_settings(state: State) -> Settings:
     """Those of the last build, less their secrets."""
-    values = msgspec.json.decode(state.get("settings") or "{}")
-    return msgspec.structs.replace(load_settings(**values), auth=None)
+    text = state.get("settings") or "{}"
+    return msgspec.json.decode(text, type=Settings, dec_hook=lambda _, path: Path(path))
 
 
 def web_address(text: str) -> str:
