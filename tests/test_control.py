@@ -86,6 +86,12 @@ def test_paths_count_from_the_settings_file(cli):
     ("text", "said"),
     [
         ("gzipp = true", "Did you mean `gzip`?"),
+        ('gzip = "yes"', "expected true or false, got text"),
+        ("indexnow = true", "a line [indexnow]"),
+        ('[indexnow]\nkey = "abcdefgh"', "SITEMILL_INDEXNOW_KEY"),
+        ("[tool.sitemill]\ngzip = true", "Take out that heading"),
+        ('every = "6h"', "--every"),
+        ('auth = "ann"', "USER:PASSWORD"),
         ('[[rules]]\nmatch = "*"\npriorty = 1', "Did you mean `priority`?"),
         ('[[rules]]\nmatch = "*"\ngzip = true', "Move it above"),
         ('[[rules]]\nmatch = "*"\nchangefreq = "often"', "Use one of: always"),

@@ -22,6 +22,15 @@ StrPath = str | os.PathLike[str]
 _FILES = "output", "state", "ca_file", "html_template"
 _LISTS = "sources include exclude ignore extra_sitemaps index_files ping logs".split()
 _SQLITE = "sqlite:///"
+_OF_ONE_RUN = "force dry_run submit every quiet json".split()
+_TYPES = {
+    "str": "text in quotes",
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "array": "a list in [brackets]",
+    "object": "a table",
+}
 
 
 def find_config(folder: Path = Path()) -> Path | None:
@@ -59,6 +68,8 @@ def load_settings(
         settings = msgspec.convert(values, Settings, strict=False, dec_hook=lambda _, v: Path(v))
     except msgspec.ValidationError as error:
         raise SettingsError(_explain(str(error))) from None
+    if settings.auth and ":" not in settings.auth:
+        raise SettingsError("Write the login (--auth or SITEMILL_AUTH) as USER:PASSWORD.")
     for name in "base_url", "sitemap_url":
         if (url := getattr(settings, name)) is not None:
             setattr(settings, name, base_address(url, name))
@@ -159,28 +170,38 @@ def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _explain(message: str) -> str:
-    """Rewords msgspec's complaint, and suggests the nearest key."""
+    """Rewords msgspec's complaint in the terms of TOML."""
     problem, _, where = message.partition(" - at `$.")
     where = where.rstrip("`")
     known = _type_at(re.findall(r"[a-z_]+", where))
     if unknown := re.search(r"unknown field `(.*)`", problem):
-        names = [field.name for field in getattr(known, "fields", ())]
-        near = get_close_matches(unknown[1].lower(), names, 1)
-        hint = f"Did you mean `{near[0]}`?" if near else "See docs/settings.md."
-        if where and unknown[1] in Settings.__struct_fields__:
-            hint = "Move it above the first [table] of the file."
-        return f"Unknown setting `{unknown[1]}`{where and f' in {where}'}. {hint}"
-    if table := re.fullmatch(r"(rules|urls|robots_groups)(?:\[\d+\])?", where):
-        return (
-            f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}. "
-            f"Each is a table that begins with [[{table[1]}]], in double brackets."
-        )
+        place = where and f" in {where}"
+        return f"Unknown setting `{unknown[1]}`{place}. {_instead_of(unknown[1], known, where)}"
     if where.endswith(".section"):
         return (
             f"The setting `{where}` names files. Use small letters, digits and dashes: blog-2025."
         )
-    choices = f" Use one of: {', '.join(known.values)}." if hasattr(known, "values") else ""
-    return f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}.{choices}"
+    if table := re.fullmatch(r"(rules|urls|robots_groups)(?:\[\d+\])?", where):
+        hint = f" Each is a table that begins with [[{table[1]}]], in double brackets."
+    elif "Expected `object" in problem:
+        hint = f" Begin it with a line [{where}]."
+    else:
+        hint = f" Use one of: {', '.join(known.values)}." if hasattr(known, "values") else ""
+    problem = re.sub(r"`(\w+)(?: \| null)?`", lambda m: _TYPES.get(m[1], m[0]), problem)
+    return f"The setting `{where}` is wrong: {problem[0].lower()}{problem[1:]}.{hint}"
+
+
+def _instead_of(name: str, table: Any, where: str) -> str:
+    if where and name in Settings.__struct_fields__:
+        return "Move it above the first [table] of the file."
+    if name in ("tool", "sitemill"):
+        return "Take out that heading: only pyproject.toml has a [tool.sitemill]."
+    if name in _OF_ONE_RUN:
+        return f"It is an option of the command only: --{name.replace('_', '-')}."
+    if name == "key" and where in ("indexnow", "bing"):
+        return f"A key is kept out of files: set SITEMILL_{where.upper()}_KEY."
+    near = get_close_matches(name.lower(), [field.name for field in table.fields], 1)
+    return f"Did you mean `{near[0]}`?" if near else "See docs/settings.md."
 
 
 def _type_at(path: list[str]) -> Any:

@@ -18,7 +18,7 @@ from sitemill.sources.robots import fetch_robots
 
 _SLOW_DELAY, _MAX_DELAY = 5, 300  # seconds
 _REMEDIES = {
-    401: "Give the login with --auth USER:PASSWORD; it goes only to the address that you name.",
+    401: "Give a valid login with --auth USER:PASSWORD; it goes only to the site that you name.",
     403: "If a firewall turns crawlers away, allow this machine there, or use --header.",
     404: "Check the address.",
 }
