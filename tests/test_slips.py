@@ -396,3 +396,17 @@ def test_robots_txt_is_written_and_tested_where_the_build_writes(cli):
     cli("robots", "write")
     assert f"Sitemap: {SITE}/sitemap.xml" in Path("public/robots.txt").read_text()
     assert cli("robots", "test", "/x").stdout.startswith("blocked")
+
+
+def test_why_takes_a_page_of_the_staging_site(serve):
+    site = serve({"/": page("Home", "/a"), "/a": page("A")})
+    sitemill.build(site.url, base_url=SITE)
+    assert sitemill.why(f"{site.url}/a").url == f"{SITE}/a"
+
+
+def test_why_takes_a_file_of_the_folder_and_knows_when_it_has_gone():
+    folders.build({"a/index.html": page("A"), "b.html": page("B")})
+    assert sitemill.why("site/a/index.html").url == f"{folders.BASE}/a/"
+    Path("site/b.html").unlink()
+    folders.build()
+    assert sitemill.why("/b.html").text == "Not listed: no source has it any more."

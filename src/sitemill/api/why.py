@@ -1,5 +1,8 @@
 """`why`: what the last build knew of one URL."""
 
+import os
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -7,12 +10,14 @@ from msgspec import Struct
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.api.states import find_state
 from sitemill.inventory import history, queries
+from sitemill.inventory.audit import page_sources
 from sitemill.inventory.state import State, open_state
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError
 from sitemill.model.notes import legible
 from sitemill.model.reason import Reason
 from sitemill.model.report import Change, Sighting
+from sitemill.sources.folder_files import address_of
 
 
 class Explanation(Struct):
@@ -41,14 +46,25 @@ def why(url: str, *, config: StrPath | None = None, **options: Any) -> Explanati
         base_url = state.get("base_url")
         if (loc := urls.under(base_url, url)) is None:
             raise SettingsError(f"{urls.redact(url)!r} is neither a web address nor a path.")
-        from_root = base_url and urls.resolve(base_url, url)
-        if (
-            from_root
-            and not queries.decision_on(state, loc)
-            and queries.decision_on(state, from_root)
-        ):
-            loc = from_root  # a path copied whole from the browser
-        return explain(state, loc)
+        known = (
+            u for u in (loc, *_other_readings(state, url)) if u and queries.decision_on(state, u)
+        )
+        return explain(state, next(known, loc))
+
+
+def _other_readings(state: State, text: str) -> Iterator[str | None]:
+    """A path copied whole from the browser, a page of the staging site, or a file of the folder."""
+    if not (base := state.get("base_url")):
+        return
+    yield urls.resolve(base, text)
+    for kind, name in page_sources(state):
+        if kind == "folder" and (file := Path(os.path.abspath(text))).is_relative_to(name):
+            yield urls.under(
+                base,
+                "/" + address_of(file.relative_to(name).as_posix(), is_index=file.stem == "index"),
+            )
+        elif kind == "site" and text.startswith(name) and urls.site_of(name) != urls.site_of(base):
+            yield urls.under(base, "/" + text.removeprefix(name))
 
 
 def explain(state: State, loc: str) -> Explanation:
@@ -81,6 +97,8 @@ def _unknown(state: State, answer: Explanation) -> str:
         return "Not listed yet: the build that found it was held back or failed."
     if not answer.url.startswith(base_url):
         return f"Not listed: it is not under {base_url}."
+    if answer.history:
+        return "Not listed: no source has it any more."
     return "Not listed: no source has it. Link to it, or add it under [[urls]] in sitemill.toml."
 
 

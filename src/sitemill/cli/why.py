@@ -20,7 +20,7 @@ _CHANGES_SHOWN = 10
 def why(url: str, as_json: bool, **chosen: Any) -> None:
     """Say why URL is or is not listed, where it was found, and where its date comes from.
 
-    URL may be a path, such as /about/.
+    URL may be a path such as /about/, a page of the staging site, or a file of the folder.
     """
     import sitemill
 
