@@ -77,3 +77,11 @@ def test_git_is_not_needed(monkeypatch):
     monkeypatch.setenv("PATH", "")
     build()
     assert dates() == {"/a.html": None}
+
+
+def test_a_repository_that_git_refuses_to_read_is_pointed_out(monkeypatch):
+    commit({"a.html": page("A")}, JANUARY)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "safe.directory" in build().warnings[0]

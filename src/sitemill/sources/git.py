@@ -112,16 +112,22 @@ class History:
 
     def _ask(self, *command: str) -> str:
         try:
-            return os.fsdecode(self._start(*command).communicate()[0])
+            answer, complaint = self._start(*command, stderr=subprocess.PIPE).communicate()
         except OSError:  # git is not installed
             return ""
+        if b"safe.directory" in complaint:  # the same word in every language
+            self._notes.warn(
+                "Git gives no dates, since the repository belongs to another user, as often in a "
+                "CI container. If you trust it, add it to git's safe.directory."
+            )
+        return os.fsdecode(answer)
 
-    def _start(self, *command: str) -> subprocess.Popen[bytes]:
+    def _start(self, *command: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(
             [*_GIT, "-C", os.fspath(self._folder), *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=stderr,
         )
         self._running.enter_context(process)
         self._running.callback(process.kill)
