@@ -410,3 +410,11 @@ def test_why_takes_a_file_of_the_folder_and_knows_when_it_has_gone():
     Path("site/b.html").unlink()
     folders.build()
     assert sitemill.why("/b.html").text == "Not listed: no source has it any more."
+
+
+def test_a_refused_submission_does_not_spoil_the_json(serve, cli):
+    site = serve({"/": page("Home"), "/sitemap.xml": lambda _: Path("sitemap.xml").read_text()})
+    sitemill.build([site.url])
+    Path("sitemill.toml").write_text(f'ping = ["{site.url}/", "{site.url}/closed"]')
+    result = cli("build", site.url, "--submit", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["listed"]) == (3, 1)

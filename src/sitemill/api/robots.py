@@ -178,8 +178,9 @@ def _load(places: list[str], settings: Settings, notes: Notes) -> dict[str, Robo
                 from sitemill.sources.robots import fetch_robots
 
                 client = client or stack.enter_context(Client(settings, home=place))
+                said = notes.warnings
                 files[place] = fetch_robots(client, place, notes)
-                if not files[place].raw:
+                if not files[place].raw and notes.warnings == said:
                     notes.warn(f"{urls.redact(place)} is absent or empty, so all is allowed.")
             else:
                 files[place] = _read(place)

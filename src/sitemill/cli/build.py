@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitemill.cli import options
-from sitemill.cli.console import progress_bar, say, show_json
+from sitemill.cli.console import progress_bar, say, show, show_json, warn
 from sitemill.cli.options import switch
 from sitemill.model.errors import SettingsError, SitemillError
 
@@ -114,11 +114,10 @@ def _build_once(
         report = sitemill.Report(failures=[str(error)])
     if as_json:
         show_json(report)
-    show_report(report, quiet=quiet or as_json, submitting=submit)
+    quiet |= as_json
+    show_report(report, quiet=quiet, submitting=submit)
     if submit and report.outcome in ("published", "unchanged"):
-        return (
-            _submit(report.hosts or [report], settings, quiet=quiet or as_json) and report.complete
-        )
+        return _submit(report.hosts or [report], settings, quiet=quiet) and report.complete
     return report.complete
 
 
@@ -138,7 +137,9 @@ def _submit(reports: list["Report"], settings: dict[str, Any], *, quiet: bool) -
             say(f"Error: {error}", "red")
             all_ok = False
             continue
-        if not (quiet and result.ok):
-            show_submission(result)
+        if quiet and result.ok:
+            warn(result.warnings)
+        else:
+            show_submission(result, say if quiet else show)
         all_ok &= result.ok
     return all_ok

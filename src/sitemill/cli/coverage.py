@@ -12,7 +12,7 @@ _SHOWN = 50
 
 
 @click.command()
-@click.argument("files", nargs=-1, metavar="[LOG_OR_EXPORT]...")
+@click.argument("files", nargs=-1, type=options.PATH, metavar="[LOG_OR_EXPORT]...")
 @click.option(
     "--show",
     type=click.Choice(_SELECTIONS),

@@ -37,6 +37,8 @@ def show_coverage(result: Coverage, selection: str) -> None:
         f"{result.site} lists {counted(total.listed, 'page')}. In Google: {total.indexed:,} "
         f"indexed, {total.not_indexed:,} not indexed, {total.unknown:,} not known."
     )
+    if not result.pages and selection != "not-indexed":
+        show(f"\n--show {selection} finds no page.")
     _show_pages(result.pages, by_visit=selection in ("never-fetched", "changed"))
     if (
         selection == "not-indexed"

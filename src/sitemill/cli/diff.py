@@ -1,9 +1,11 @@
+"""`sitemill diff`"""
+
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitemill.cli import options as shared
+from sitemill.cli import options
 from sitemill.cli.console import progress_bar, say, show_json, warn
 
 if TYPE_CHECKING:
@@ -13,12 +15,12 @@ _SIGNS = {"added": "+", "changed": "~", "removed": "-"}
 
 
 @click.command()
-@click.argument("old", required=False)
-@click.argument("new", required=False)
-@shared.as_json
-@shared.site
-@shared.fetching
-def diff(old: str | None, new: str | None, as_json: bool, **options: Any) -> None:
+@click.argument("old", type=options.PATH, required=False)
+@click.argument("new", type=options.PATH, required=False)
+@options.as_json
+@options.site
+@options.fetching
+def diff(old: str | None, new: str | None, as_json: bool, **chosen: Any) -> None:
     """Show what was added, changed and removed.
 
     OLD and NEW are anything that `read` takes. Without them, the last build's changes are shown.
@@ -28,7 +30,7 @@ def diff(old: str | None, new: str | None, as_json: bool, **options: Any) -> Non
     from sitemill.cli.tabular import write_lines
 
     with progress_bar() as progress:
-        result = compare(old, new, progress=progress, **shared.given(options))
+        result = compare(old, new, progress=progress, **options.given(chosen))
     warn(result.warnings)
     if as_json:
         show_json(result)

@@ -28,15 +28,15 @@ def _headers(ctx: click.Context, param: click.Parameter, lines: tuple[str, ...])
     return {name.strip(): value.strip() for name, _, value in (h.partition(":") for h in lines)}
 
 
-_PATH = click.Path(readable=False)  # checks nothing, and lets the shell complete file names
+PATH = click.Path(readable=False)  # checks nothing, and lets the shell complete file names
 
-sources = click.argument("sources", nargs=-1, type=_PATH, metavar="[SOURCE]...")
+sources = click.argument("sources", nargs=-1, type=PATH, metavar="[SOURCE]...")
 output = click.option(
-    "-o", "--output", type=_PATH, metavar="DIR", help="The folder that holds the sitemap."
+    "-o", "--output", type=PATH, metavar="DIR", help="The folder that holds the sitemap."
 )
 base_url = click.option("--base-url", metavar="URL", help="The site's public address.")
 config = click.option(
-    "--config", type=_PATH, metavar="FILE", help="Settings file [default: sitemill.toml]."
+    "--config", type=PATH, metavar="FILE", help="Settings file [default: sitemill.toml]."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 dry_run = click.option("--dry-run", is_flag=True, help="Show what would happen; change nothing.")

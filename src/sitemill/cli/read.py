@@ -1,10 +1,12 @@
+"""`sitemill read`"""
+
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitemill.cli import options as shared
+from sitemill.cli import options
 from sitemill.cli.console import warn
 
 if TYPE_CHECKING:
@@ -14,7 +16,7 @@ _COLUMNS = "loc lastmod changefreq priority images videos news alternates".split
 
 
 @click.command()
-@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@click.argument("targets", type=options.PATH, metavar="TARGET...", nargs=-1, required=True)
 @click.option(
     "--format",
     "form",
@@ -23,9 +25,9 @@ _COLUMNS = "loc lastmod changefreq priority images videos news alternates".split
     help="URLs only (the default), or every field.",
 )
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2025.")
-@shared.fetching
-@shared.config
-def read(targets: tuple[str, ...], form: str, **options: Any) -> None:
+@options.fetching
+@options.config
+def read(targets: tuple[str, ...], form: str, **chosen: Any) -> None:
     """Print the URLs of sitemaps, feeds or a whole site.
 
     TARGET is a file, a folder, a sitemap's address, a site's address, or - for standard input.
@@ -35,7 +37,7 @@ def read(targets: tuple[str, ...], form: str, **options: Any) -> None:
     from sitemill.cli.tabular import write_csv, write_jsonl, write_lines
 
     warnings: list[str] = []
-    entries = read_sitemap(*targets, on_warning=warnings.append, **shared.given(options))
+    entries = read_sitemap(*targets, on_warning=warnings.append, **options.given(chosen))
     try:
         if form == "csv":
             write_csv(_COLUMNS, _rows(entries))

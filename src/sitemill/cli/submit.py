@@ -1,5 +1,6 @@
 """sitemill submit"""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -41,20 +42,21 @@ def submit(engines: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
         raise click.exceptions.Exit(3)
 
 
-def show_submission(result: "Submission") -> None:
+def show_submission(result: "Submission", tell: Callable[..., None] = show) -> None:
+    """`tell` prints what went well."""
     for delivery in result.deliveries:
         name, line = _NAMES.get(delivery.engine, delivery.engine.title()), delivery.message
         line = line if line.startswith(name) else f"{name}: {line}"
         if delivery.outcome == "failed":
             say(line, "red")
         else:
-            show(line)
+            tell(line)
         for url in delivery.urls[:_SHOWN]:
-            show(f"  {url}")
+            tell(f"  {url}")
         if len(delivery.urls) > _SHOWN:
-            show(f"  ... and {delivery.waiting - _SHOWN:,} more")
+            tell(f"  ... and {delivery.waiting - _SHOWN:,} more")
         for status in delivery.sitemaps:
-            show(f"  {status.url}: {_described(status)}", "red" if status.errors else None)
+            tell(f"  {status.url}: {_described(status)}", "red" if status.errors else None)
     warn(result.warnings)
 
 

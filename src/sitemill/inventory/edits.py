@@ -14,14 +14,3 @@ def edits(state: State) -> dict[str, Decision]:
         loc: _EXCLUDED if exclude else Decision(changefreq=changefreq, priority=priority)
         for loc, exclude, changefreq, priority in (*rows, *desk.undelivered(state.path))
     }
-
-
-def set_edit(
-    state: State, loc: str, *, exclude: bool, changefreq: str | None, priority: str | None
-) -> None:
-    """Takes effect at the next build. With nothing set, the edit goes."""
-    if exclude or changefreq or priority:
-        values = loc, exclude, changefreq, priority
-        state.db.execute("REPLACE INTO edit VALUES (?, ?, ?, ?)", values)
-    else:
-        state.db.execute("DELETE FROM edit WHERE loc = ?", (loc,))
