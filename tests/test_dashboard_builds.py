@@ -18,6 +18,7 @@ from sitemill.inventory.state import open_state
 from tests.support.blog import Blog, configure
 from tests.support.dashboard import started, until
 from tests.support.engines import Bing, IndexNow
+from tests.support.exports import tables, write_zip
 from tests.support.site import Reply, page
 
 start = pytest.fixture(started)
@@ -221,3 +222,28 @@ def test_the_submit_buttons_tell_the_engines(start, serve, monkeypatch):
     assert indexnow.urls == [blog.url, f"{blog.url}a/", f"{blog.url}b/"]
     assert Bing.KEY not in board.do(publish, engine="bing").text
     assert bing.feeds == [f"{blog.url}sitemap.xml"]
+
+
+def test_an_audit_gives_its_report_as_a_file(start, serve):
+    site, board = serve({"/": page("Home", "/gone")}), start()
+    board.do(address=site.url.removeprefix("http://"))
+    assert board.get(board.site + "audit.html").status == 404
+    assert "Download the report" in board.do(board.site + "audit").text
+    assert "/gone" in board.get(board.site + "audit.html").text
+
+
+def test_a_page_without_evidence_does_not_count_against_its_section(start):
+    write_list("blog/a", "blog/b", "blog/c")
+    sitemill.build("urls.txt", output="out")
+    sitemill.coverage()
+    board = start()
+    assert "Indexed – No word from Google" in board.get(board.site + "coverage").text
+    sitemill.coverage(write_zip("indexed.zip", tables([f"{SITE}/blog/a"])))
+    assert "blog (2 not known) 1 of 1" in board.get(board.site + "coverage").text
+    assert "0 not indexed, 2 not known" in board.get(board.site).text
+
+
+def test_the_robots_tester_takes_paths_beside_an_address(start, serve):
+    site, board = serve({"/robots.txt": "User-agent: *\nDisallow: /cart"}), start()
+    assert f"Blocked {site.url}/cart" in board.do("robots", urls=f"{site.url}/\n/cart").text
+    assert "one whole address" in board.do("robots", urls="/cart").text

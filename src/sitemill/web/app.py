@@ -31,6 +31,7 @@ PAGES: dict[str, View] = {
     "/sites/{site}/publish": views.publish,
     "/sites/{site}/settings": views.settings,
     "/sites/{site}/files/{name}": views.download,
+    "/sites/{site}/audit.html": views.download_audit,
     "/sites/{site}/sitemap.zip": views.download_all,
 }
 ACTIONS: dict[str, View] = {

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from sitemill.api.dashboard.recipe import recipe_of
 from sitemill.api.dashboard.sites import web_address
+from sitemill.model import urls
 from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.web.visit import Visit
 
@@ -52,7 +53,7 @@ def test(visit: Visit) -> Response:
         for file in files:
             file.write_bytes(draft.encode())
         arguments = {
-            "targets": [t if files and t.startswith("/") else web_address(t) for t in lines],
+            "targets": _targets(lines, has_draft=bool(files)),
             "agent": visit["agent"].strip() or "Googlebot",
             "files": list(map(str, files)),
         }
@@ -62,6 +63,15 @@ def test(visit: Visit) -> Response:
         return tester(visit, str(error))
     job.arguments = arguments | {"draft": draft}  # to fill in the form again
     return visit.go("/robots")
+
+
+def _targets(lines: list[str], *, has_draft: bool) -> list[str]:
+    """A path is on the site of the first whole address. Only a draft needs none."""
+    site = next((web_address(line) for line in lines if not line.startswith("/")), None)
+    if not (site or has_draft):
+        raise SettingsError("Enter one whole address too, or a draft to try the paths against.")
+    root = urls.origin(site) if site else ""
+    return [root + line if line.startswith("/") else web_address(line) for line in lines]
 
 
 def _render(visit: Visit, tool: str, error: str | None) -> Response:

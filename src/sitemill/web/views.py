@@ -6,7 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
 
 from sitemill.api.dashboard import pages
-from sitemill.api.dashboard.downloads import downloads, zipped
+from sitemill.api.dashboard.downloads import audit_report, downloads, zipped
 from sitemill.api.dashboard.recipe import recipe_of
 from sitemill.model.dashboard import Order, Search
 from sitemill.model.entry import CHANGEFREQS
@@ -78,7 +78,8 @@ def audit(visit: Visit) -> Response:
     start = visit.number("from") or 0
     summary, findings = pages.audit_view(visit.site, visit["rule"], start)
     chosen = next((r for r in summary.rules if r.rule == visit["rule"]), None) if summary else None
-    return _render(visit, "audit", summary=summary, chosen=chosen, findings=findings, start=start)
+    values = {"summary": summary, "chosen": chosen, "findings": findings, "start": start}
+    return _render(visit, "audit", has_report=bool(audit_report(visit.site)), **values)
 
 
 def coverage(visit: Visit) -> Response:
@@ -101,6 +102,12 @@ def download(visit: Visit) -> Response:
                 file.path, media_type="application/octet-stream", filename=file.name
             )
     raise HTTPException(404)
+
+
+def download_audit(visit: Visit) -> Response:
+    if not (path := audit_report(visit.site)):
+        raise HTTPException(404)
+    return FileResponse(path, media_type="application/octet-stream", filename="audit.html")
 
 
 def download_all(visit: Visit) -> Response:

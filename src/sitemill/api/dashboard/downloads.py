@@ -1,5 +1,6 @@
 """The published files of a site. Only those that the state names as ours can be had."""
 
+import glob
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sitemill.api.dashboard.sites import Site, stored_settings
-from sitemill.inventory import browse
+from sitemill.inventory import audit, browse
 from sitemill.inventory.state import open_state
 from sitemill.publish.publication import ENTRY
 
@@ -32,6 +33,24 @@ def downloads(site: Site) -> list[Download]:
         for path in paths
         if path.parent == Path(site.output) and path.is_file() and not path.is_symlink()
     ]
+
+
+def audit_report(site: Site) -> Path | None:
+    """The report of the site's last audit, if the dashboard ran that."""
+    with open_state(site.path) as state:
+        last = audit.last_audit(state)
+    return path if last and (path := _report_path(site, last.at)).is_file() else None
+
+
+def keep_audit_report(site: Site, at: str, page: str) -> None:
+    for older in site.path.parent.glob(f"{glob.escape(site.path.name)}-audit-*.html"):
+        older.unlink()
+    (path := _report_path(site, at)).touch(mode=0o600)
+    path.write_text(page, "utf-8")
+
+
+def _report_path(site: Site, at: str) -> Path:
+    return Path(f"{site.path}-audit-{at.replace(':', '')}.html")
 
 
 def zipped(files: Iterable[Download]) -> Iterator[bytes]:

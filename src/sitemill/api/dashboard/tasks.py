@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 import sitemill
+from sitemill.api.dashboard.downloads import keep_audit_report
 from sitemill.api.dashboard.recipe import recipe_of, with_current_engines
 from sitemill.api.dashboard.sites import Site, deliver_edits, read_site
 from sitemill.api.robots import try_robots
@@ -39,13 +40,16 @@ def build(progress: Progress, state: str, *, force: bool = False, then_submit: b
 
 
 def audit(progress: Progress, state: str) -> Any:
+    from sitemill.api.audit import html_report
+
     site = read_site(Path(state))
     if site.output:
         settings = _repeatable(site)
         del settings["sources"]  # the state knows which of them has pages
-        sitemill.audit(progress=progress, **settings)
+        report = sitemill.audit(progress=progress, **settings)
     else:
-        sitemill.audit(site.address, progress=progress, state=site.path)
+        report = sitemill.audit(site.address, progress=progress, state=site.path)
+    keep_audit_report(site, report.at, html_report(report))
     return Remarks()
 
 
