@@ -247,3 +247,13 @@ def test_the_robots_tester_takes_paths_beside_an_address(start, serve):
     site, board = serve({"/robots.txt": "User-agent: *\nDisallow: /cart"}), start()
     assert f"Blocked {site.url}/cart" in board.do("robots", urls=f"{site.url}/\n/cart").text
     assert "one whole address" in board.do("robots", urls="/cart").text
+
+
+def test_an_audit_looks_at_the_built_site_whatever_the_settings_file_names(start, serve, cli):
+    named, built = serve({"/": page("Named")}), serve({"/": page("Built")})
+    configure(f'sources = ["{named.url}"]\nauth = "ann:pw"')
+    cli("build", built.url)
+    board = start()
+    assert "1 page audited" in board.do(board.site + "audit").text
+    assert not named.requests
+    assert not any("Authorization" in request.headers for request in built.requests)

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from os.path import dirname
+from os.path import dirname, realpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,10 +65,7 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
         states = [p for p in all_states() if _output_key(dirname(_build_in(p).output)) == key]
     found = {path: build for path in states if _is_of(build := _build_in(path), site)}
     if settings.config and settings.sources and not settings.output:
-        config = legible(str(settings.config))
-        found = near = {p: b for p, b in found.items() if b.config == config} or {
-            p: b for p, b in found.items() if not b.config and b.folder == dirname(config)
-        }
+        found = near = _built_with(settings.config, found)
     else:
         near = {p: b for p, b in found.items() if legible(os.getcwd()) in (b.output, b.folder)}
     builds = (near or found).values()
@@ -97,10 +94,17 @@ def _build_in(path: Path) -> _Build:
         return _Build()
 
 
+def _built_with(config: Path, builds: dict[Path, _Build]) -> dict[Path, _Build]:
+    """The builds that read this file, or else those that ran in its folder before it was there."""
+    file = legible(realpath(config))
+    own = {path: b for path, b in builds.items() if b.config and realpath(b.config) == file}
+    return own or {p: b for p, b in builds.items() if not b.config and b.folder == dirname(file)}
+
+
 def _is_of(build: _Build, site: str | None) -> bool:
     return bool(build.site) and (site is None or urls.site_of(site) == urls.site_of(build.site))
 
 
 def _output_key(output: str) -> str:
-    place = output.rstrip("/") if "://" in output else os.path.realpath(output)
+    place = output.rstrip("/") if "://" in output else realpath(output)
     return xxh3_64_hexdigest(os.fsencode(place))[:12]
