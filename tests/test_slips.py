@@ -418,3 +418,9 @@ def test_a_refused_submission_does_not_spoil_the_json(serve, cli):
     Path("sitemill.toml").write_text(f'ping = ["{site.url}/", "{site.url}/closed"]')
     result = cli("build", site.url, "--submit", "--json")
     assert (result.exit_code, json.loads(result.stdout)["listed"]) == (3, 1)
+
+
+def test_a_repair_mends_an_ampersand_that_was_escaped_twice():
+    Path("old.xml").write_text(urlset("/p?a=1&amp;amp;b=2"))
+    assert "escaped twice" in sitemill.build("old.xml").warnings[0]
+    assert locs(without=SITE) == ["/p?a=1&b=2"]

@@ -1,5 +1,6 @@
 """Sitemaps as a source: a file, a folder, an address, or all that a site publishes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from sitemill.net.client import Client
 
 _SHOWN = 10
+_ESCAPED_AGAIN = re.compile("&(?:amp;)+")
 
 
 def read(target: str, context: Context) -> Iterator[Batch]:
@@ -21,6 +23,9 @@ def read(target: str, context: Context) -> Iterator[Batch]:
     try:
         for batch in walk([target], context):
             count += len(batch)
+            if "&amp;" in "".join(batch.loc):
+                context.notes.warn(f"{batch.origin}: Mended URLs in which & was escaped twice.")
+                batch.loc = [_ESCAPED_AGAIN.sub("&", loc) for loc in batch.loc]
             yield batch
     except IncompleteError as error:
         if count:
