@@ -45,7 +45,7 @@ def audit(progress: Progress, state: str) -> Any:
     site = read_site(Path(state))
     if site.output:
         # The state knows which source has pages. The file may name other sites, and their secrets.
-        settings = _repeatable(site) | {"sources": None, "config": None}
+        settings: dict[str, Any] = _repeatable(site) | {"sources": None, "config": None}
         report = sitemill.audit(progress=progress, **settings)
     else:
         report = sitemill.audit(site.address, progress=progress, state=site.path)
