@@ -245,3 +245,11 @@ def test_real_logs(name, counts, crawlers):
     assert (len(rows), sum(b.junk for b in batches), len(served), len(set(served))) == counts
     seen = Counter(crawler_of(row[3]) for row in rows)
     assert (seen["googlebot"], seen["bingbot"]) == crawlers
+
+
+def test_stray_bytes_spoil_no_other_request():
+    text = line("/café", GOOGLEBOT) + line("/a~", GOOGLEBOT)
+    Path("access.log").write_bytes(text.encode().replace(b"~", b"\xc3"))
+    assert sort() == (["/caf%C3%A9"], [])
+    Path("access.log").write_bytes(gzip.compress(text.encode("utf-16")))
+    assert sort() == (["/caf%C3%A9", "/a~"], [])

@@ -188,3 +188,10 @@ def test_real_feeds(name, count, host, total):
     assert [urlsplit(loc).hostname for loc in read(path)] == [host] * count
     page = parse_feed(path.read_text("utf-8"))
     assert (page.total, bool(page.next)) == (total, bool(total))
+
+
+def test_a_damaged_character_costs_only_its_own_link(serve, cli):
+    site = serve({"/posts": rss("/café", "/a~").encode().replace(b"~", b"\xc3")})
+    result = cli("build", f"{site.url}/posts")
+    assert published.locs(without=site.url) == ["/caf%C3%A9"]
+    assert result.exit_code == 3 and "damaged" in result.stderr

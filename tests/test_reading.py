@@ -234,3 +234,32 @@ def test_no_damage_makes_reading_or_checking_crash(data):
         for _ in read_sitemap(saved(raw), on_warning=str):
             count += 1
     assert sitemill.check("sitemap.xml").urls == count
+
+
+@pytest.mark.parametrize("damage", [b"\xc3", b"\xe6\x97", b"\xe9", "\ufffd".encode()])
+@pytest.mark.parametrize("kind", ["urlset", "one line", "text", "feed"])
+def test_a_damaged_character_costs_only_its_own_url(kind, damage):
+    paths = "/a~", "/café", "/日本語"
+    items = "".join(f"<item><link>{SITE}{path}</link></item>" for path in paths)
+    content = {
+        "urlset": urlset(*paths),
+        "one line": urlset(*paths).replace("\n", ""),
+        "text": "\n".join(SITE + path for path in paths),
+        "feed": f"<rss><channel>{items}</channel></rss>",
+    }[kind]
+    entries, _, missing = read(content.encode().replace(b"~", damage))
+    assert [entry.loc for entry in entries] == [f"{SITE}/café", f"{SITE}/日本語"]
+    assert f"'{SITE}/a\ufffd' has a damaged character" in missing
+
+
+def test_a_list_that_ends_within_a_character_loses_its_last_url():
+    entries, _, missing = read(f"{SITE}/a\n{SITE}/café".encode()[:-1])
+    assert [entry.loc for entry in entries] == AB[:1] and "damaged" in missing
+
+
+def test_damage_outside_a_url_loses_nothing_and_a_damaged_image_goes():
+    image = "<image:image><image:loc>{}</image:loc><image:title>Cut ~</image:title></image:image>"
+    content = urlset(url("/café", image.format(f"{SITE}/é.jpg"))).encode()
+    assert locs(content.replace(b"~", b"\xc3")) == [f"{SITE}/café"]
+    (entry,), _, missing = read(content.replace(b"\xa9.jpg", b".jpg"))
+    assert (entry.loc, entry.images) == (f"{SITE}/café", ()) and "damaged" in missing

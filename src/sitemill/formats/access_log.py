@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from sitemill.formats.text import decode, open_text
+from sitemill.formats.text import UTF16_MARKS, decode, open_text
 from sitemill.model.errors import SourceError
 
 _BLOCK = 1 << 18
@@ -120,8 +120,10 @@ def _blocks(path: Path) -> Iterator[list[str]]:
     """The lines that are not empty, some thousand at a time."""
     try:
         with path.open("rb") as file:
-            packed = file.peek(2).startswith(_GZIP)
-            with open_text(gzip.open(file) if packed else file) as text:  # type: ignore[arg-type]
+            stream = gzip.open(file) if file.peek(2).startswith(_GZIP) else file
+            # Any visitor can put stray bytes into a log, so these say nothing of its encoding.
+            encoding = "utf-16" if stream.peek(2).startswith(UTF16_MARKS) else "utf-8"
+            with open_text(stream, encoding) as text:  # type: ignore[arg-type]
                 while block := text.read(_BLOCK) + text.readline(_BLOCK):
                     yield list(filter(None, block.replace("\ufeff", "").split("\n")))
     except (EOFError, zlib.error, gzip.BadGzipFile):

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from sitemill.formats.access_log import LogBatch, log_files, path_as_sent, read_log
+from sitemill.formats.text import DAMAGE
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE, Batch
@@ -73,7 +74,7 @@ class _Sightings:
         ending = path.partition("?")[0].rpartition(".")[2].lower()
         if path[0] != "/" or len(path) > urls.MAX_LENGTH or ending in _NOT_PAGES:
             return None
-        loc = urls.normalize(self._origin + path_as_sent(path))
+        loc = None if DAMAGE in path else urls.normalize(self._origin + path_as_sent(path))
         if loc is None or not loc.startswith(self._base):
             return None
         loc = without_tracking(loc)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from sitemill.formats.sitemap.faults import Faults
 from sitemill.formats.sitemap.packing import to_utf8, unpack
+from sitemill.formats.text import DAMAGE
 from sitemill.model import urls
 from sitemill.model.errors import SourceError
 from sitemill.model.notes import Notes
@@ -30,7 +31,13 @@ class OwnSite:
         return not (url and self._names) or _name(url) in self._names
 
     def clean(self, link: str) -> str | None:
-        """The link less its tracking parameters, or None and a warning if it leads elsewhere."""
+        """The link less its tracking parameters, or None if it is damaged or leads elsewhere."""
+        if DAMAGE in link and self.has(link):
+            self._notes.fail(
+                "Links with a damaged character were left out. Have the source write UTF-8."
+            )
+            self._notes.warn(f"{urls.redact(link)[:200]} is damaged.", "damaged links")
+            return None
         if self.has(link):
             return without_tracking(urls.normalize(link) or link)
         message = f"Left out {urls.redact(link)[:200]}, which is on another site."

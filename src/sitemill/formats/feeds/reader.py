@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sitemill.formats.feeds.loose_xml import Element, parse_loosely, root_name
+from sitemill.formats.text import DAMAGE
 from sitemill.model import urls
 from sitemill.model.entry import Batch
 
@@ -104,7 +105,7 @@ def _base(element: Element, outer: str | None) -> str | None:
 
 
 def _absolute(base: str | None, link: str) -> str:
-    if base is None or link.startswith(("http://", "https://")):
+    if base is None or link.startswith(("http://", "https://")) or DAMAGE in link:
         return link
     return urls.resolve(base, link) or link
 

@@ -38,6 +38,12 @@ def read_extras(entry: Element, warn: Warn) -> Extras | None:
     return None
 
 
+def urls_in(extension: Element) -> list[str]:
+    """The addresses that an image, a video or an alternate names."""
+    named = (e.text for e in extension.iter() if ":" in e.tag and e.tag.endswith("loc"))
+    return [url.strip() for url in (extension.get("href"), *named) if url]
+
+
 def _texts(parent: Element) -> dict[str, str]:
     """The text of each element below, by its name less the prefix. The first of a name wins."""
     texts: dict[str, str] = {}

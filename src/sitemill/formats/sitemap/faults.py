@@ -44,6 +44,16 @@ class Faults:
             self.add("too-large", message, where, lost=True)
         self.gave_up = True
 
+    def break_off(self, cause: str) -> None:
+        """Notes that the download failed halfway, for which the file is not to blame."""
+        self.add("unreachable", f"Only a part could be fetched: {cause}.", lost=True)
+        self.gave_up = True
+
+    def cut_short(self, message: str, where: Where = None) -> None:
+        """Notes that the content ends too soon, unless the reading is known to have."""
+        if not self.gave_up:
+            self.add("cut-short", message, where, lost=True)
+
     @property
     def lost(self) -> bool:
         return any(lost for _, lost in self._kept)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from zlib_ng import zlib_ng
 
 from sitemill.formats.sitemap.faults import Faults
+from sitemill.formats.text import DAMAGE, UTF16_MARKS, decode
 from sitemill.model.settings import MAX_BYTES
 
 MAX_UNPACKED = 256 * 2**20  # five times what the protocol allows
@@ -16,10 +17,6 @@ MAX_MEMBERS = 100_000  # streams joined end to end
 
 _GZIP = b"\x1f\x8b"
 _STEP = 1 << 14  # unpacks to 17 MB at most
-_GUESSED = (
-    "This line is not UTF-8: the file has another encoding, or a character is cut in half. "
-    "All its characters beyond ASCII are a guess."
-)
 _DECLARED = re.compile(r"\s*<\?xml[^>]{0,80}?encoding\s*=\s*\W([\w.:-]+)")
 
 
@@ -54,7 +51,7 @@ def _gunzip(raw: bytes, faults: Faults) -> bytes:
                 if out.tell() > MAX_UNPACKED:
                     return out.getvalue()
         if not member.eof:
-            faults.add("cut-short", "The gzip stream is cut short or damaged.", lost=True)
+            faults.cut_short("The gzip stream is cut short or damaged.")
             return out.getvalue()
     if raw[at:].strip(b"\0"):
         faults.add("packing", f"{len(raw) - at:,} bytes of something else follow the gzip stream.")
@@ -62,27 +59,29 @@ def _gunzip(raw: bytes, faults: Faults) -> bytes:
 
 
 def to_utf8(raw: bytes, faults: Faults) -> bytes:
-    """The content as UTF-8, less its byte-order mark."""
-    raw = raw.removeprefix(codecs.BOM_UTF8)
+    """The content as UTF-8, less its byte-order mark. A damaged character becomes U+FFFD."""
+    marked, raw = raw.startswith(codecs.BOM_UTF8), raw.removeprefix(codecs.BOM_UTF8)
     found = _DECLARED.match(raw[:400].decode(errors="ignore"))
     declared = found[1] if found and found[1].upper() not in ("UTF-8", "UTF8") else None
     try:
         # A file that is cut short may end within a character.
         whole = len(raw) if raw.isascii() else codecs.utf_8_decode(raw, "strict", False)[1]
     except UnicodeDecodeError as error:
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        known = "UTF-16" if wide else declared
-        message = f"The file is saved as {known}, not as UTF-8." if known else _GUESSED
-        faults.add("encoding", message, raw.count(b"\n", 0, error.start) + 1)
+        line = raw.count(b"\n", 0, error.start) + 1
     else:
         if declared:
             faults.add("encoding", f"The file declares the encoding {declared}, not UTF-8.", 1)
-        return raw[:whole]
-    from sitemill.formats.text import decode
-
+        return raw if whole == len(raw) else raw[:whole] + DAMAGE.encode()
     if len(raw) > MAX_BYTES:
         faults.give_up(f"over {MAX_BYTES >> 20} MB that are not UTF-8")
         raw = raw[:MAX_BYTES]
+    if known := "UTF-16" if raw.startswith(UTF16_MARKS) else declared:
+        faults.add("encoding", f"The file is saved as {known}, not as UTF-8.", line)
+    elif marked or not raw.decode(errors="ignore").isascii():  # a guess would spoil what is sound
+        faults.add("encoding", "This line has a stray byte, or a character cut in half.", line)
+        return raw.decode(errors="replace").encode()
+    else:
+        faults.add("encoding", "The file is not UTF-8, so its encoding was guessed.", line)
     with suppress(LookupError, ValueError):
         return (raw.decode(declared) if declared else decode(raw)).encode()
     return decode(raw).encode()

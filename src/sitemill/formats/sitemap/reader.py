@@ -10,11 +10,12 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
-from sitemill.formats.sitemap.extension_reader import read_extras
+from sitemill.formats.sitemap.extension_reader import read_extras, urls_in
 from sitemill.formats.sitemap.faults import MAX_FAULTS, Faults, quoted
 from sitemill.formats.sitemap.packing import to_utf8, unpack
 from sitemill.formats.sitemap.repair import drop_script_messages, mend_text
 from sitemill.formats.sitemap.xml import Part, Scanner
+from sitemill.formats.text import DAMAGE
 from sitemill.model import urls
 from sitemill.model.entry import BATCH_SIZE, Batch, Extras
 
@@ -57,6 +58,7 @@ class Document:
         self.raw = b""  # kept of a robots.txt and a web page
         self.named: list[tuple[str, int]] = []  # the sitemaps that it names, each with its line
         self._parts: Iterable[Part] = ()
+        self._is_damaged = False
 
     @property
     def children(self) -> list[str]:
@@ -114,8 +116,23 @@ class Document:
         # All that sorts between two absolute URLs of one scheme is one too.
         if not min(locs)[:7] == max(locs)[:7] in ("https:/", "http://"):
             part.locs = [self._absolute(loc, part, row) for row, loc in enumerate(locs)]
+        if self._is_damaged:
+            self._drop_damaged(part)
         if part.lists_sitemaps:
             self.named += filter(all, zip(part.locs, part.batch.line, strict=True))
+
+    def _drop_damaged(self, part: Part) -> None:
+        """Takes out each URL that has lost a character, and each extension with such a URL."""
+
+        def is_damaged(url: str, row: int) -> bool:
+            if DAMAGE in url:
+                message = f"{quoted(url)} has a damaged character, and was left out."
+                self.faults.add("encoding", message, part.where(row), lost=True)
+            return DAMAGE in url
+
+        part.locs = ["" if is_damaged(loc, row) else loc for row, loc in enumerate(part.locs)]
+        for row, entry in part.elements.items():
+            entry[:] = [e for e in entry if not any(is_damaged(url, row) for url in urls_in(e))]
 
     def _absolute(self, loc: str, part: Part, row: int) -> str:
         if _ABSOLUTE.match(loc):
@@ -144,6 +161,7 @@ def parse(raw: bytes, origin: str, faults: Faults | None = None) -> Document:
         faults.add("not-a-sitemap", _OTHER_FORMATS[other], lost=True)
         return document
     raw = to_utf8(raw, faults)
+    document._is_damaged = not raw.isascii() and DAMAGE.encode() in raw
     root = _find_root(raw)
     if root and root["name"]:
         raw = mend_text(raw, faults)
@@ -222,8 +240,8 @@ def _feed(document: Document, raw: bytes) -> None:
     feed = parse_feed(text, document.origin if "://" in document.origin else None)
     document.kind = "atom" if feed.kind == "atom" else "rss"
     document._parts = document._located([Part(replace(feed.batch, origin=document.origin))])
-    if feed.cut_short and not document.faults.gave_up:
-        document.faults.add("cut-short", "The feed is cut short.", lost=True)
+    if feed.cut_short:
+        document.faults.cut_short("The feed is cut short.")
 
 
 def _text(raw: bytes, origin: str, faults: Faults) -> Iterator[Part]:

@@ -135,13 +135,9 @@ def find_end(
             faults.add("outside-xml", f"Other text stands after the XML: {quoted(junk)}.", line)
         if b"<%s>" % entry not in junk:
             return found.start(), closing
-    elif not faults.gave_up:
-        faults.add(
-            "cut-short",
-            f"The file is cut short: it ends before {closing.decode()}.",
-            raw.count(b"\n", 0, -1) + 1,
-            lost=True,
-        )
+    else:
+        message = f"The file is cut short: it ends before {closing.decode()}."
+        faults.cut_short(message, raw.count(b"\n", 0, -1) + 1)
     last = max(start, raw.rfind(b"<%s>" % entry), raw.rfind(b"<%s " % entry))
     whole = rb".*</%s\s*>|([^>]*>\s*<([\w.-]+:|)loc>[^<]*</\2loc>)|" % re.escape(entry)
     tail = re.compile(whole, re.S).match(raw, last)
