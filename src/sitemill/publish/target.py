@@ -1,6 +1,7 @@
 """The place where files are published, and its usual kind: a local folder."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Protocol
 from sitemill.model.errors import SettingsError, SitemillError
 
 _STAGED = ".sitemill-tmp"
+_OUR_NAME = re.compile(r"sitemap(?:-recent|(?:-.+)?-\d+)?\.")
 
 
 class Target(Protocol):
@@ -33,11 +35,15 @@ class Target(Protocol):
 
 
 class Folder:
-    """Stages each file beside its final place, so that a rename installs it."""
+    """Stages each file beside its final place, so that a rename installs it.
+
+    A name that is a symbolic link stays one: the file that it leads to is replaced.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._suffix = f".{os.urandom(4).hex()}{_STAGED}"
+        self._folders = {path}  # in which files were staged
         if path.is_file():
             raise SettingsError(f"The output {path} is a file. Name the folder for sitemap.xml.")
 
@@ -52,17 +58,20 @@ class Folder:
         return None
 
     def stage(self, name: str, data: bytes) -> None:
-        with self._errors():
+        staged = self._staged(self._place(name))
+        with self._errors(staged.parent):
             self.path.mkdir(parents=True, exist_ok=True)
-            with self._staged(name).open("wb") as file:
+            self._folders.add(staged.parent)
+            with staged.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            self._staged(name).chmod(0o644)  # the web server reads it, whatever cron's umask
+            staged.chmod(0o644)  # the web server reads it, whatever cron's umask
 
     def install(self, name: str) -> None:
-        with self._errors():
-            self._staged(name).replace(self.path / name)
+        place = self._place(name)
+        with self._errors(place.parent):
+            self._staged(place).replace(place)
 
     def remove(self, name: str) -> None:
         with self._errors():
@@ -70,19 +79,34 @@ class Folder:
 
     def discard(self) -> None:
         with self._errors():
-            for leftover in self.path.glob(f".*{_STAGED}"):  # also those of a killed run
-                leftover.unlink(missing_ok=True)
+            for folder in self._folders:
+                for leftover in folder.glob(f".*{_STAGED}"):  # also those of a killed run
+                    leftover.unlink(missing_ok=True)
 
-    def _staged(self, name: str) -> Path:
-        return self.path / f".{name}{self._suffix}"
+    def _place(self, name: str) -> Path:
+        path = self.path / name
+        if not os.path.islink(path):
+            return path
+        real = Path(os.path.realpath(path))
+        if real.parent == self.path.resolve() and _OUR_NAME.match(real.name):
+            return path  # two files of the set cannot be one
+        if real.suffix != path.suffix:
+            raise SitemillError(
+                f"{path} is a link to {real}, which is no {path.suffix} file and so is not "
+                "overwritten. Remove the link, or point it elsewhere."
+            )
+        return real
+
+    def _staged(self, place: Path) -> Path:
+        return place.with_name(f".{place.name}{self._suffix}")
 
     @contextmanager
-    def _errors(self) -> Iterator[None]:
+    def _errors(self, folder: Path | None = None) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise SitemillError(
-                f"Cannot write to {self.path}: {error.strerror}. "
+                f"Cannot write to {folder or self.path}: {error.strerror}. "
                 "Check that it is a writable folder with space left, or choose another with -o."
             ) from error
 
