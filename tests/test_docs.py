@@ -25,8 +25,7 @@ COMMANDS = """\
 # Commands
 
 This page is generated from `--help`. [Exit codes](building.md#exit-codes) are the same for every
-command. For completion in bash, add `eval "$(_SITEMILL_COMPLETE=bash_source sitemill)"` to
-`~/.bashrc`; zsh has `zsh_source`, and fish `fish_source`.
+command.
 """
 
 
