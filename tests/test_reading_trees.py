@@ -1,11 +1,13 @@
 """Reading indexes, folders and whole sites."""
 
+import gzip
 import threading
 from pathlib import Path
 
 import pytest
 
 from sitemill import IncompleteError, read_sitemap
+from tests.support import published
 from tests.support.site import Reply, page, redirect
 from tests.support.sitemaps import SITE, forbid_requests, index, saved, urlset
 
@@ -66,6 +68,66 @@ def test_a_child_that_times_out_costs_only_its_own_urls(serve):
         found.extend(entry.loc for entry in read_sitemap(f"{site.url}/s.xml", timeout=0.5))
     done.set()
     assert found == [f"{SITE}/a", f"{SITE}/c"]
+
+
+def broken_off(content, at):
+    """Promises all of the content, and hangs up after `at` bytes."""
+    return lambda request: Reply(iter([content[:at]]), headers={"Content-Length": len(content)})
+
+
+@pytest.mark.parametrize("target", ["/sitemap.xml", "/index.xml", "/"])
+@pytest.mark.parametrize("kind", ["xml", "text"])
+def test_a_download_that_breaks_off_gives_its_whole_urls(serve, cli, kind, target):
+    content = urlset("/a", "/b", "/cat") if kind == "xml" else f"{SITE}/a\n{SITE}/b\n{SITE}/cat\n"
+    site = serve({"/sitemap.xml": broken_off(content.encode(), content.index("/cat") + 2)})
+    site.routes["/index.xml"] = index(f"{site.url}/sitemap.xml")
+    result = cli("read", site.url + target)
+    assert (paths(result), result.exit_code) == (["/a", "/b"], 3)
+    assert "halfway" in result.stderr
+
+
+def test_the_longest_try_counts_and_the_file_is_not_blamed(serve, cli):
+    packed = gzip.compress(urlset(*(f"/{number}" for number in range(5_000))).encode())
+    tries = [broken_off(packed, len(packed) // 2)]
+    site = serve({"/s.xml.gz": lambda r: tries.pop()(r) if tries else Reply(status=502)})
+    found = paths(cli("read", f"{site.url}/s.xml.gz"))
+    assert len(found) > 2_000 and found == [f"/{number}" for number in range(len(found))]
+    site.routes["/s.xml.gz"] = broken_off(packed, len(packed) // 2)
+    result = cli("check", f"{site.url}/s.xml.gz")
+    assert result.exit_code == 3 and "cut-short" not in result.stdout
+
+
+def test_a_download_that_stalls_gives_what_came_and_withdraws_nothing(serve, cli):
+    done, content = threading.Event(), urlset("/a", "/b").encode()
+
+    def stalling():
+        yield content.replace(b"/a<", b"/new<").partition(b"/b<")[0]
+        done.wait(5)
+
+    site = serve({"/s.xml": content})
+    cli("build", f"{site.url}/s.xml")
+    site.routes["/s.xml"] = lambda request: Reply(stalling())
+    result = cli("build", f"{site.url}/s.xml", "--timeout", 0.2)
+    done.set()
+    assert result.exit_code == 3 and "timed out" in result.stderr
+    assert published.locs(without=SITE) == ["/a", "/b", "/new"]
+
+
+def test_a_feed_that_breaks_off_gives_its_whole_entries(serve, cli):
+    feed = b"<rss><channel><item><link>/a</link></item><item><link>/b</link></item></channel></rss>"
+    site = serve({"/posts": broken_off(feed, feed.index(b"/b"))})
+    assert cli("build", f"{site.url}/posts").exit_code == 3
+    assert published.locs(without=site.url) == ["/a"]
+
+
+def test_no_part_of_a_page_or_a_robots_txt_is_used(serve, cli):
+    html = page("Ants", "/behind").encode()
+    site = serve({"/": page("Home", "/a"), "/a": broken_off(html, -10), "/behind": page("Bees")})
+    assert cli("build", site.url).exit_code == 3
+    assert published.locs(without=site.url) == ["/"] and "/behind" not in site.paths
+    site.routes["/robots.txt"] = broken_off(b"Sitemap: /maps.xml.gz", -3)
+    assert cli("read", f"{site.url}/robots.txt").exit_code == 3
+    assert "/maps.xml" not in site.paths
 
 
 @pytest.mark.parametrize("way", ["robots.txt", "usual name", "feed link"])

@@ -36,6 +36,7 @@ class _Job(Struct):
     tries: int = 0
     hops: int = 0
     began: float = 0.0
+    partial: bytes = b""  # the most that any try has brought
 
 
 class _Host(Struct):
@@ -243,6 +244,7 @@ class Client:
             self.access.forget(host.site)
             if not self.access.refusal(host.site, job.first):
                 host.pin = _pin(host.site, self.access.addresses(host.site))
+        job.partial = response.partial = max(job.partial, response.partial, key=len)
         # A timeout has cost much time already, so it is tried only once more.
         spent = job.tries and error == pycurl.E_OPERATION_TIMEDOUT
         if spent or job.tries >= job.request.retries or now < host.pace.closed_until:

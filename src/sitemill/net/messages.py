@@ -31,6 +31,7 @@ class Response(Struct):
     body: bytes = b""
     failure: str | None = None  # the cause and the remedy, with no full stop
     truncated: bool = False
+    partial: bytes = b""  # what came of a 200 answer before the failure
 
     @property
     def ok(self) -> bool:

@@ -111,6 +111,8 @@ class Transfer:
             response = Response(
                 request, url, failure=failure.format(said=redact(said), timeout=self._timeout)
             )
+            if self.curl.getinfo(pycurl.RESPONSE_CODE) == 200:
+                response.partial = b"".join(self._pieces)
         else:
             status = self.curl.getinfo(pycurl.RESPONSE_CODE)
             body = b"".join(self._pieces)[: request.max_bytes]

@@ -112,9 +112,9 @@ def _blogger_pages(client: Client, url: str, page: FeedPage) -> Iterator[FeedPag
 
 def _page(response: Response) -> FeedPage:
     origin = urls.redact(response.url)
-    if not response.ok:
+    if not (response.ok or response.partial):
         raise SourceError(f"Cannot read the feed {origin}: {response.problem}.")
-    return _parsed(page_text(response.body, origin), response.url, origin)
+    return _parsed(page_text(response.body or response.partial, origin), response.url, origin)
 
 
 def _parsed(text: str, url: str | None, origin: str) -> FeedPage:

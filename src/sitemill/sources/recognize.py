@@ -122,7 +122,7 @@ def _remote(target: str, context: Context) -> Source:
         response = client.fetch(Request(target, max_bytes=16 * _HEAD))
     is_file = response.ok and "html" not in response.media_type
     by_name = "sitemap" if is_file or re.search(r"\.(xml|gz|txt)(\?|$)", url) else "site"
-    kind = _kind_of(response.body[:_HEAD])
+    kind = _kind_of((response.body or response.partial)[:_HEAD])
     return Source(
         kind or by_name,
         urls.redact(url),

@@ -94,7 +94,7 @@ class Tree(ExitStack):
         response = self._fetch(target)
         name = url.rpartition("/")[2].lower()
         may_be_site = "." not in name and "sitemap" not in name
-        if not response.ok:
+        if not (response.ok or response.partial):
             yield _failed(url, f"It cannot be fetched: {_problem(response)}.")
         elif response.url not in self._seen:
             visit = self._fetched(response)
@@ -130,6 +130,9 @@ class Tree(ExitStack):
         for url in candidates():
             response = self._fetch(url)
             problem = f"It cannot be fetched: {_problem(response)}."
+            if response.partial:
+                yield from self._descend(self._fetched(response))
+                return
             if response.status in (0, 429) or response.status >= 500 or _has_sitemap(response):
                 yield _failed(url, problem)
                 return
@@ -193,7 +196,7 @@ class Tree(ExitStack):
             for url, line in group.items():
                 response = ahead.pop(url, None) or self._fetch(url)
                 largest = max(largest, len(response.body))
-                if not response.ok:
+                if not (response.ok or response.partial):
                     message = f"{urls.redact(url)} cannot be fetched: {_problem(response)}."
                     faults.add("child-failed", message, line, lost=True)
                 elif response.url == url or self._is_new(response.url, url, line, parent, faults):
@@ -225,7 +228,11 @@ class Tree(ExitStack):
         faults = Faults(self._kept)
         if response.truncated:
             faults.give_up(f"over {MAX_DOWNLOAD >> 20} MB to download")
-        document = parse(response.body, urls.redact(response.url), faults)
+        elif response.partial:
+            faults.break_off(response.problem)
+        document = parse(response.body or response.partial, urls.redact(response.url), faults)
+        if response.partial and document.kind in ("robots", "html", "empty", "unknown"):
+            return _failed(response.url, f"It cannot be fetched: {response.problem}.")
         return Visit(
             document, response.url, parent=parent, asked=urls.normalize(response.request.url)
         )
