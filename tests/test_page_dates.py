@@ -146,6 +146,25 @@ def test_a_date_given_while_the_clock_ran_ahead_is_corrected():
     assert dates() == {"/a.html": day(3).isoformat()}
 
 
+@pytest.mark.parametrize("wrong", [day(8), day(2), day(2).replace(year=2016)])
+def test_a_clock_that_falls_back_moves_no_date_back(wrong):
+    build({"a.html": page("Ants"), "b.html": page("Bees")})
+    build({"a.html": page("More ants"), "b.html": page("More bees")}, on=9)
+    for title in "Wasps", "Hornets":
+        before = dates()["/b.html"]
+        assert "clock says" in build({"b.html": page(title)}, now=wrong).warnings[0]
+        assert dates()["/a.html"] == day(9).isoformat()
+        assert before < dates()["/b.html"] < day(10).isoformat()
+
+
+def test_force_says_that_the_clock_is_right_now():
+    build({"a.html": page("Old")})
+    build({"a.html": page("New")}, on=20)
+    build(on=3, force=True)
+    assert dates() == {"/a.html": day(3).isoformat()}
+    assert not build(on=4).warnings
+
+
 def test_an_edit_waits_for_a_clock_that_is_set():
     build({"a.html": page("Old")})
     with pytest.raises(sitemill.SitemillError, match="clock says 1970"):

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitemill.model.dates import instant, w3c
-from sitemill.model.errors import SitemillError
 from sitemill.model.observation import Facts, Observation, method_of
 
 TAKEN_OVER = "the sitemap published before"
@@ -14,7 +13,6 @@ SEEN = "the time at which its content was seen to change"
 
 _SLOT = 600  # seconds
 _JUST_NOW = timedelta(minutes=5)
-_CLOCK_IS_SET = 2012  # a clock that has lost the time starts again from some earlier year
 _CROWD = 10  # so many pages are not edited by hand within minutes of each other
 
 
@@ -58,11 +56,6 @@ class Dating:
     """Dates the pages of one pass, once `survey` has seen them all."""
 
     def __init__(self, now: datetime) -> None:
-        if now.year < _CLOCK_IS_SET:
-            raise SitemillError(
-                f"This computer's clock says {now:%Y-%m-%d}, so pages would get wrong dates. "
-                "Set the clock and run again."
-            )
         self._now = now
         self._stamps, self._declared = Moments(), Moments()
 

@@ -10,6 +10,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from sitemill.inventory.claims import insert_columns
+from sitemill.inventory.clock import steady_now
 from sitemill.inventory.dating import SEEN, TAKEN_OVER, Dated, Dating
 from sitemill.inventory.duplicates import decide_canonicals, decide_twins, twin_key
 from sitemill.inventory.outage import Outage
@@ -71,6 +72,7 @@ class Pages:
         `complete` says that a URL which was not observed is gone.
         """
         with _roomy_cache(self._db), self._state.transaction():
+            context = replace(context, now=steady_now(self._state, context))
             (last_id,) = self._db.execute("SELECT coalesce(max(id), 0) FROM page").fetchone()
             dating, outage = self._survey(observations(), context)
             met, new_ids = bytearray(last_id + 1), count(last_id + 1)
