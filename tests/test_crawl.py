@@ -260,7 +260,10 @@ def test_max_depth(blog):
 def test_max_pages_stops_the_crawl_and_withdraws_nothing(blog):
     report = sitemill.build(blog.url, max_pages=2)
     assert report.listed == 2 and any("--max-pages" in warning for warning in report.warnings)
-    assert len(crawl(blog)) == len(crawl(blog, max_pages=2)) == 5
+    assert "lacks 1 URL" in report.failures[0]
+    assert len(crawl(blog)) == 5
+    report = sitemill.build(blog.url, max_pages=2)
+    assert report.listed == 5 and report.complete
 
 
 def test_a_base_url_that_redirects_is_refused(serve, cli):

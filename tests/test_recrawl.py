@@ -14,7 +14,7 @@ import pytest
 
 import sitemill
 from tests.support.published import locs, values
-from tests.support.site import Reply, page
+from tests.support.site import Reply, page, redirect
 
 
 def word(number):
@@ -96,6 +96,29 @@ def test_pages_behind_an_unknown_one_are_still_asked(serve, trouble):
     site.routes |= {"/hub": trouble, "/b": Reply(status=410)}
     assert not sitemill.build(site.url).complete
     assert locs(without=site.url) == ["/", "/a", "/hub"]
+
+
+SILENCES = {
+    "HTTP 500": {"/p39": Reply(status=500)},
+    "never end": {"/p39": redirect("/p39", 302)},
+    "cookie": {"/p39": redirect("/p39?PHPSESSID=1", 302)},
+    "its redirects": {"/p39": redirect("/p38"), "/p38": redirect("/p39")},
+}
+
+
+@pytest.mark.parametrize("cause", SILENCES)
+def test_a_page_with_no_answer_keeps_its_entry_or_else_makes_the_build_partial(serve, cli, cause):
+    site = serve(web(60) | SILENCES[cause])
+    first = cli("build", site.url)
+    assert first.exit_code == 3 and cause in first.stderr and "The sitemap lacks" in first.stderr
+    assert "/p39" not in locs(without=site.url)
+    assert cli("build", site.url, "--exclude", "/p38", "--exclude", "/p39").exit_code == 0
+
+    site.routes |= web(60)
+    assert cli("build", site.url).exit_code == 0
+    site.routes |= SILENCES[cause]
+    later = cli("build", site.url)
+    assert later.exit_code == 0 and cause in later.stderr and len(locs()) == 60
 
 
 def test_throttling_pauses_every_request_and_loses_no_page(serve):

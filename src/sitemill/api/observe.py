@@ -21,6 +21,7 @@ from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE
+from sitemill.model.notes import counted
 from sitemill.model.urls import normalize
 from sitemill.net.client import Client
 from sitemill.net.messages import Request
@@ -71,6 +72,8 @@ def crawl_site(
             if driver.run() and settings.max_depth is None:
                 _add(walk, pages.locs(), vouched=True)
             complete = driver.run()
+        if not detail:  # to an audit, a loop or a failing page is a finding
+            driver.doubt_loops()
         driver.report(site.base)
         with state.transaction():
             rules = b"" if screen.is_curtained else arrival.robots.raw
@@ -78,6 +81,11 @@ def crawl_site(
             pages.settle(driver.observations, context, complete=complete and follows)
             journal.end()
         journal.sweep()
+    if pages.unread and not (detail or context.notes.failures):
+        context.notes.fail(
+            f"The sitemap lacks {counted(pages.unread, 'URL')} that no build has yet read. "
+            "Mend the cause and run again, or --exclude what is not to be listed."
+        )
     return site.base
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sitemill.crawl.examiner import MAX_LINKS, MAX_PAGE
+from sitemill.crawl.loops import NEVER_ENDS, endless
 from sitemill.crawl.pulse import Pulse
 from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
@@ -11,7 +12,7 @@ from sitemill.model.errors import SourceError
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 
-_TOLERATED = 0.05  # the share of pages that may fail before the result counts as partial
+_TOLERATED = 0.05  # the share of known pages that may fail before the result counts as partial
 
 
 class Driver:
@@ -19,6 +20,7 @@ class Driver:
         self._walk, self._visitor, self._pulse = walk, visitor, pulse
         self._settings, self._notes = context.settings, context.notes
         self._outage: str | None = None
+        self._loops: set[str] = set()
 
     def run(self) -> bool:
         """Works off the queue, and tells whether it came to its end."""
@@ -40,6 +42,13 @@ class Driver:
         walk, limit = self._walk, self._settings.max_pages
         waiting = walk.size - walk.visited - walk.open
         return waiting if limit is None else max(0, min(waiting, limit - walk.pages - walk.open))
+
+    def doubt_loops(self) -> None:
+        """Counts the redirects that never end among the pages that gave no usable answer."""
+        walk = self._walk
+        if loops := endless(walk.redirects):
+            self._loops, walk.unknown[NEVER_ENDS] = loops, len(loops)
+            walk.first_unknown = walk.first_unknown or min(loops)
 
     def report(self, base: str) -> None:
         """Says what the crawl left out. Raises SourceError if it saw only an empty shell."""
@@ -83,4 +92,6 @@ class Driver:
             # A server that refuses even the start page has banned us: that says nothing of a page.
             if self._outage and seen.reason is Reason.REFUSED:
                 seen.reason = Reason.UNKNOWN
+            elif self._loops and seen.loc in self._loops:
+                seen.reason, seen.detail = Reason.UNKNOWN, NEVER_ENDS
             yield seen

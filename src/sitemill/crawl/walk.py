@@ -47,6 +47,7 @@ class Walk:
         self.unknown: Counter[str] = Counter()  # by cause
         self.first_unknown = ""
         self.cut_short: list[str] = []
+        self.redirects: dict[str, str] = {}
 
     @property
     def open(self) -> int:
@@ -123,6 +124,8 @@ class Walk:
         if seen.reason is Reason.UNKNOWN:
             self.unknown[seen.detail] += 1
             self.first_unknown = self.first_unknown or seen.loc
+        elif seen.reason is Reason.REDIRECT:
+            self.redirects[seen.loc] = seen.detail
         elif seen.detail == CUT_SHORT:
             self.cut_short.append(seen.loc)
         stands = before if before and (seen.unchanged or seen.reason is Reason.UNKNOWN) else seen

@@ -45,6 +45,7 @@ class Pages:
 
     def __init__(self, state: State, source_id: int) -> None:
         self._state, self._db, self._source = state, state.db, source_id
+        self.unread = 0  # the URLs of a pass that are left out since they have never answered
 
     def recall(self, locs: Iterable[str]) -> dict[str, Observation]:
         return {
@@ -163,6 +164,7 @@ class Pages:
             elif reason in _NO_ANSWER and loc in published:  # the state was lost
                 reason = detail = None
                 dated = Dated(lastmod=published[loc], dated_by=TAKEN_OVER)
+            self.unread += reason in _NO_ANSWER
             look = seen.reason, seen.detail, seen.found_on, seen.depth, _packed(seen)
             pages.append((page, source, loc, *look, canonical, expires, twins, *dated))
             shown = (facts and facts.title) or None, extras, dated.lastmod, dated.dated_by
