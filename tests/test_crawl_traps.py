@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import sitemill
 from sitemill.model.tracking import without_tracking
+from tests.support.addresses import ACTIONS, PAGES
 from tests.support.published import locs
 from tests.support.site import Reply, page, redirect
 
@@ -83,6 +84,21 @@ def test_pages_that_only_resemble_actions_or_sessions_are_listed(serve):
         /vote /en/edit/ /blog/delete/ /blog/login/ /collections/edit /?action=post&id=3
         /w?action=watch&v=3 /p?mode=history /p?diff=easy /p?ref=abc /p?source=nile""".split()
     assert crawl(site_of(serve, real)) == sorted(["/", *real])
+
+
+def test_the_actions_of_common_software_are_told_from_pages_with_the_same_words(serve):
+    site = site_of(serve, PAGES, *ACTIONS)
+    assert crawl(site) == sorted(["/", *PAGES])
+    assert not set(ACTIONS) & set(site.paths)
+
+
+def test_the_sites_sitemap_vouches_for_a_doubtful_page_but_not_for_an_action(serve):
+    doubtful, actions = "/pdf/remove", ["/user/logout", "/cart/clear", "/profile/edit"]
+    site = site_of(serve, [doubtful, *actions])
+    assert crawl(site) == ["/"]
+    site.routes["/sitemap.xml"] = "\n".join(site.url + path for path in [doubtful, *actions])
+    assert crawl(site) == ["/", doubtful]
+    assert not set(actions) & set(site.paths)
 
 
 def test_a_page_linked_with_nofollow_and_also_plainly_is_listed(serve):

@@ -120,7 +120,7 @@ def _blocks(path: Path) -> Iterator[list[str]]:
     """The lines that are not empty, some thousand at a time."""
     try:
         with path.open("rb") as file:
-            stream = gzip.open(file) if file.peek(2).startswith(_GZIP) else file
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
             # Any visitor can put stray bytes into a log, so these say nothing of its encoding.
             encoding = "utf-16" if stream.peek(2).startswith(UTF16_MARKS) else "utf-8"
             with open_text(stream, encoding) as text:  # type: ignore[arg-type]
