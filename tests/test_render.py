@@ -8,7 +8,7 @@ import pytest
 import sitemill
 from tests.support.needs import program
 from tests.support.published import locs
-from tests.support.site import Reply, redirect
+from tests.support.site import Reply, page, redirect
 
 SHELL = '<!doctype html><title>App</title><div id="app"></div><script src="/app.js"></script>'
 APP = """
@@ -82,3 +82,38 @@ def test_scripts_are_held_to_the_clients_rules(serve):
 def test_a_missing_browser_is_named(serve):
     with pytest.raises(sitemill.SettingsError, match="Install Chromium"):
         sitemill.build(app(serve).url, render=True, chromium="no-such-browser")
+
+
+def test_links_are_found_behind_repeated_headers_components_and_a_reload(serve):
+    def scripted(title, script, **headers):
+        html = f'<title>{title}</title><main id="app">{title}</main><script>{script}</script>'
+        return Reply(html, headers=headers)
+
+    link = "`<a href='${location.pathname}.pdf'>more</a>`"
+    site = serve({"/": page("Home", "/twice", "/shadow", "/reload", "/restless")})
+    site.routes |= {
+        "/twice": scripted("Twice", f"app.innerHTML = {link}", Vary="Cookie", vary="Accept"),
+        "/shadow": scripted("Shadow", f"app.attachShadow({{mode: 'open'}}).innerHTML = {link}"),
+        "/reload": scripted(
+            "Reload",
+            f"if (sessionStorage.a) app.innerHTML = {link};"
+            "else { sessionStorage.a = 1; location.reload() }",
+        ),
+        "/restless": scripted("Restless", "location.reload()"),
+    }
+    report = sitemill.build(site.url, render=True)
+    assert locs(without=site.url) == ["/", "/reload", "/shadow", "/twice"]
+    assert {"/reload.pdf", "/shadow.pdf", "/twice.pdf"} <= set(site.paths)
+    assert "/restless (its redirects never end" in report.failures[0]
+
+
+def test_one_browser_serves_the_whole_crawl(serve, tmp_path):
+    starter = tmp_path / "starter"
+    starter.write_text(f'#!/bin/sh\necho >> "{tmp_path}/starts"\nexec chromium "$@"\n')
+    starter.chmod(0o755)
+    site, starts = serve({"/": page("Home")}), []
+    for routes in {}, {"/": page("Home", "/a"), "/a": page("Ants", "/b"), "/b": page("Bees")}:
+        site.routes |= routes
+        sitemill.build(site.url, render=True, chromium=str(starter))
+        starts.append(len((tmp_path / "starts").read_text()))
+    assert len(locs()) == 3 and starts[1] == 2 * starts[0]

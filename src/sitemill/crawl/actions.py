@@ -86,7 +86,7 @@ def action_in(path: str, *, vouched: bool) -> str | None:
         return found[0].strip("?&;=")
     stem = _SCRIPT.sub("", bare) if "." in bare else bare
     words, is_script = stem.translate(_SQUASHED).rstrip("/").split("/"), stem != bare
-    if is_script and query and _SCRIPT_VERB.search(words[-1]):
+    if is_script and query and _SCRIPT_VERB.search(stem.rpartition("/")[2]):
         return bare[bare.rindex("/") :]
     if (found := _CART.search(bare)) and not is_in_manual(bare[: found.start()].split("/")):
         return found[0]

@@ -2,7 +2,8 @@
 
 import time
 from collections import deque
-from typing import Any
+from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +19,9 @@ from sitemill.net.client import Client
 from sitemill.net.messages import Request, Response
 from sitemill.net.pace import Pace
 
+if TYPE_CHECKING:
+    from sitemill.crawl.renderer import Renderer
+
 _BATCH, _RENDERED_BATCH = 64, 32
 
 
@@ -29,24 +33,33 @@ class Expedition(Struct):
     robots: bytes
     examiner: Examiner
 
-    def __call__(self, requests: list[Request], share: Pace) -> tuple[list[Observation], Pace]:
+    def renderer(self) -> "Renderer | None":
+        if not self.settings.render:
+            return None
+        from sitemill.crawl.renderer import Renderer
+
+        return Renderer(self.settings)
+
+    def __call__(
+        self, requests: list[Request], share: Pace, renderer: "Renderer | None"
+    ) -> tuple[list[Observation], Pace]:
         """Stays within its `share` of the host's pace, and hands back what became of it."""
-        responses = self.fetch(requests, share)
+        responses = self.fetch(requests, share, renderer)
         share.shift(-time.monotonic())
         return self.examiner(responses), share
 
-    def fetch(self, requests: list[Request], share: Pace) -> list[Response]:
+    def fetch(
+        self, requests: list[Request], share: Pace, renderer: "Renderer | None"
+    ) -> list[Response]:
         with Client(self.settings) as client:
             client.adopt(self.access, self.examiner.site.root, share)
             answers = {response.request.url: response for response in client.fetch_all(requests)}
             for response in client.fetch_all(filter(None, map(second_request, answers.values()))):
                 answers[response.request.url] = response
             responses = [answers[request.url] for request in requests]
-            if not self.settings.render:
+            if renderer is None:
                 return responses
-            from sitemill.crawl.renderer import render
-
-            return render(responses, client, Robots.parse(self.robots), self.settings)
+            return renderer.render(responses, client, Robots.parse(self.robots))
 
 
 class BatchVisitor:
@@ -56,6 +69,7 @@ class BatchVisitor:
         self._client, self._expedition = client, expedition
         self._settings = expedition.settings
         self._pace = client.pace(expedition.examiner.site.root)
+        self._renderer = expedition.renderer()
         self._cluster = _connect(self._settings.cluster) if self._settings.cluster else None
         self._threads = sum(self._cluster.nthreads().values()) if self._cluster else 1
         self._running: dict[Any, int] = {}  # futures, and the lanes that each holds
@@ -75,7 +89,7 @@ class BatchVisitor:
             key = self._cluster.submit(_run, self._expedition, requests, share, pure=False)
             self._running[key] = share.limit
         else:
-            self._finish(key := object(), *self._expedition(requests, share))
+            self._finish(key := object(), *self._expedition(requests, share, self._renderer))
         self._order.append(key)
 
     def collect(self) -> list[Observation]:
@@ -112,9 +126,12 @@ class BatchVisitor:
         if not (response.ok and self._settings.render):
             return response
         again = replace(request, url=response.url)
-        return self._expedition.fetch([again], self._pace.share(self._pace.limit))[0]
+        share = self._pace.share(self._pace.limit)
+        return self._expedition.fetch([again], share, self._renderer)[0]
 
     def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
         if self._cluster:
             self._cluster.close()
 
@@ -122,7 +139,9 @@ class BatchVisitor:
 def _run(
     expedition: Expedition, requests: list[Request], share: Pace
 ) -> tuple[list[Observation], Pace]:
-    return expedition(requests, share)
+    renderer = expedition.renderer()
+    with closing(renderer) if renderer else nullcontext():
+        return expedition(requests, share, renderer)
 
 
 def _connect(address: str) -> Any:

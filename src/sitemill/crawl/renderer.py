@@ -7,7 +7,7 @@ the same rules for credentials, private addresses, robots.txt and pace.
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Literal
 
 from msgspec.structs import replace
@@ -37,35 +37,64 @@ _OFFLINE = [
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
-_MARKUP = "() => '<!doctype html>' + document.documentElement.outerHTML"
+# `outerHTML` leaves out what web components show, which search engines do read.
+_MARKUP = """() => {
+  const inert = document.implementation.createHTMLDocument("");
+  const flat = node => {
+    const copy = inert.importNode(node), slotted = node.assignedNodes?.() ?? [];
+    for (const child of slotted.length ? slotted : (node.shadowRoot ?? node).childNodes)
+      copy.appendChild(flat(child));
+    return copy;
+  };
+  const root = document.documentElement;
+  const has_components = [...root.querySelectorAll("*")].some(element => element.shadowRoot);
+  return "<!doctype html>" + (has_components ? flat(root) : root).outerHTML;
+}"""
 _ASSETS = ("script", "stylesheet")
 _DATA = ("xhr", "fetch")
 _OURS = frozenset({"accept-encoding", "content-length", "host", "user-agent", "connection"})
-_FRAMING = frozenset({"content-encoding", "content-length", "transfer-encoding", "refresh"})
+_FRAMING = frozenset(
+    {"content-encoding", "content-length", "transfer-encoding", "refresh", "content-disposition"}
+)
 
 
-def render(
-    responses: list[Response], client: Client, robots: Robots, settings: Settings
-) -> list[Response]:
-    """The answers, with each page as its scripts leave it."""
-    pages = [response for response in responses if response.ok and is_html(response)]
-    if not pages:
-        return responses
-    with ThreadPoolExecutor(1) as thread:  # Playwright refuses a thread with an event loop
-        done = thread.submit(_render_all, pages, _Network(client, robots, settings), settings)
-        rendered = done.result()
-    return [rendered.get(response.url, response) for response in responses]
+class Renderer:
+    """Keeps one Chromium from its first page until it is closed."""
 
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # Playwright stays with the thread that started it, and refuses one with an event loop.
+        self._thread = ThreadPoolExecutor(1)
+        self._started = ExitStack()
+        self._browser: Browser | None = None
 
-def _render_all(
-    pages: list[Response], network: "_Network", settings: Settings
-) -> dict[str, Response]:
-    rendered: dict[str, Response] = {}
-    with sync_playwright() as playwright, _launch(playwright, settings) as browser:
+    def render(self, responses: list[Response], client: Client, robots: Robots) -> list[Response]:
+        """The answers, with each page as its scripts leave it."""
+        pages = [response for response in responses if response.ok and is_html(response)]
+        network, rendered = _Network(client, robots, self._settings), {}
         for at in range(0, len(pages), _TABS):
-            tabs = [_Tab(browser, page, network, settings) for page in pages[at : at + _TABS]]
-            rendered |= {tab.source.url: tab.result() for tab in tabs}
-    return rendered
+            rendered |= self._thread.submit(self._open, pages[at : at + _TABS], network).result()
+        return [rendered.get(response.url, response) for response in responses]
+
+    def close(self) -> None:
+        self._thread.submit(self._stop)
+        self._thread.shutdown()
+
+    def _open(self, pages: list[Response], network: "_Network") -> dict[str, Response]:
+        if self._browser is None:
+            playwright = self._started.enter_context(sync_playwright())
+            self._browser = self._started.enter_context(_launch(playwright, self._settings))
+        try:
+            tabs = [_Tab(self._browser, page, network, self._settings) for page in pages]
+        except Error:
+            self._stop()  # the next pages get a new one
+            return {p.url: Response(p.request, p.url, failure="Chromium crashed") for p in pages}
+        return {tab.source.url: tab.result() for tab in tabs}
+
+    def _stop(self) -> None:
+        self._browser = None
+        with suppress(Error):
+            self._started.close()
 
 
 def _launch(playwright: Playwright, settings: Settings) -> Browser:
@@ -79,6 +108,15 @@ def _launch(playwright: Playwright, settings: Settings) -> Browser:
         f"Cannot start {path or 'Chromium'} for --render. Install Chromium, "
         "or give its path as `chromium` in sitemill.toml."
     )
+
+
+def _headers(response: Response) -> dict[str, str]:
+    """Playwright takes a line feed between cookies, but never answers if another header has one."""
+    return {
+        name: value if name == "set-cookie" else value.replace("\n", ", ")
+        for name, value in response.headers.items()
+        if name not in _FRAMING
+    }
 
 
 class _Network:
@@ -114,7 +152,7 @@ class _Tab:
         self, browser: Browser, source: Response, network: _Network, settings: Settings
     ) -> None:
         self.source, self._network = source, network
-        self._opened = False
+        self._loads = 0
         self._left_for: str | None = None
         self._failure: str | None = None
         self._context = browser.new_context(
@@ -123,8 +161,10 @@ class _Tab:
         self._context.route("**", self._answer)
         self._page = self._context.new_page()
         self._timeout = settings.timeout
-        with suppress(Error):
+        try:
             self._page.goto(source.url, wait_until="commit", timeout=self._timeout * 1000)
+        except Error:
+            self._failure = "Chromium could not open it"
 
     def _answer(self, route: Route) -> None:
         asked = route.request
@@ -132,19 +172,27 @@ class _Tab:
         with suppress(Error):
             if not asked.is_navigation_request():
                 response = self._network.fetch(route, self.source.url)
-            elif not self._opened:
-                self._opened, response = True, self.source
-            elif asked.frame == self._page.main_frame:
-                self._left_for = asked.url
+            elif self._is_own(route):
+                self._loads += 1  # a page may reload itself once
+                if self._loads == 1 or (self._loads == 2 and asked.url == self._page.url):
+                    response = self.source
+                else:
+                    self._left_for = asked.url
             if response is None or not response.status:
                 route.abort("aborted")
             else:
-                headers = {k: v for k, v in response.headers.items() if k not in _FRAMING}
-                route.fulfill(status=response.status, headers=headers, body=response.body)
+                route.fulfill(
+                    status=response.status, headers=_headers(response), body=response.body
+                )
         # A page whose own data did not come is not the page.
         failed = response is not None and (response.status in (0, 429) or response.status >= 500)
         if response and failed and origin(response.url) == origin(self.source.url):
             self._failure = f"{path_of(response.url)} failed: {response.problem}"
+
+    def _is_own(self, route: Route) -> bool:
+        with suppress(Error):  # a new window has no frame yet
+            return route.request.frame == self._page.main_frame
+        return False
 
     def _reach(self, state: Literal["load", "networkidle"], seconds: float) -> None:
         """A page that is leaving for another reaches neither."""
@@ -171,7 +219,7 @@ class _Tab:
         target = normalize(self._left_for or self._page.url) or source.url
         with suppress(Error):
             self._context.close()
-        if target.partition("?")[0] != source.url.partition("?")[0]:
+        if self._left_for or target.partition("?")[0] != source.url.partition("?")[0]:
             return Response(source.request, source.url, 302, {"location": target})
         if self._failure:
             return Response(source.request, source.url, failure=self._failure)
