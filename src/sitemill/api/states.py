@@ -1,15 +1,17 @@
 """Where state files lie, and which one a command means."""
 
+import glob
 import json
 import os
 import re
-from os.path import dirname, realpath
+from collections.abc import Iterable
+from os.path import abspath, basename, dirname, isdir, realpath
 from pathlib import Path
 from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-from sitemill.inventory.state import open_state
+from sitemill.inventory.state import State, open_state
 from sitemill.model import urls
 from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.notes import legible
@@ -31,6 +33,7 @@ class _Build(NamedTuple):
     output: str = ""
     folder: str = ""  # where it ran
     config: str | None = None
+    per_host: bool = False  # it is one host of several
 
 
 def state_path(site: str | None, output: str) -> Path:
@@ -53,13 +56,23 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
 
     `about` is a URL that the site must cover.
     """
-    if settings.state:
-        if not settings.state.is_file():
-            raise SettingsError(
-                f"There is no state at {settings.state}. Run `sitemill build` first."
-            )
-        return settings.state
-    site, states = about or settings.base_url, all_states(settings.output)
+    found = find_states(settings, about)
+    if len(found) > 1:
+        raise _choose_one(map(_build_in, found))
+    return found[0]
+
+
+def find_states(settings: Settings, about: str | None = None) -> list[Path]:
+    """Like `find_state`, but after a build of several hosts it gives the state of each."""
+    site = about or settings.base_url
+    if named := settings.state:
+        if named.is_file():
+            return [named]
+        beside = named.parent.glob(f"{glob.escape(named.stem)}-*{named.suffix}")
+        if hosts := _hosts({p: b for p in beside if _is_of(b := _build_in(p), site)}):
+            return hosts
+        raise SettingsError(f"There is no state at {named}. Run `sitemill build` first.")
+    states = all_states(settings.output)
     if settings.output and not states:  # with several hosts, each has a folder in the output
         key = _output_key(settings.output)
         states = [p for p in all_states() if _output_key(dirname(_build_in(p).output)) == key]
@@ -71,7 +84,9 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
     builds = (near or found).values()
     is_one_site = 1 in (len({b.site for b in builds}), len({b.output for b in builds}))
     if len(found) == 1 or ((near or settings.output) and is_one_site):
-        return next(iter(near or found))
+        return [next(iter(near or found))]
+    if hosts := _hosts(near or found):
+        return hosts
     if not found:
         for path in states:
             with open_state(path):  # one that is damaged, or too new, says so
@@ -80,16 +95,42 @@ def find_state(settings: Settings, about: str | None = None) -> Path:
             f"No build{f' of {urls.origin(site)}' if site else ''} is on record. "
             "Run `sitemill build` first, or name its state with --state."
         )
+    raise _choose_one(builds)
+
+
+def output_of(state: State, settings: Settings) -> str:
+    """Where a state's files go. The settings may name the output of all hosts."""
+    build, given = _build_of(state), (settings.output or "").rstrip("/")
+    host = basename(build.output)
+    if given and build.per_host and basename(abspath(given)) != host:
+        return f"{given}/{host}"
+    return settings.output or build.output or "."
+
+
+def _hosts(builds: dict[Path, _Build]) -> list[Path]:
+    """The states, if they are all of one build's hosts. One whose folder is gone is given up."""
+    outputs = {dirname(build.output) for build in builds.values()}
+    if len(outputs) != 1 or not all(build.per_host for build in builds.values()):
+        return []
+    paths = sorted(builds, key=lambda path: builds[path].site)
+    return [path for path in paths if isdir(builds[path].output)] or paths
+
+
+def _choose_one(builds: Iterable[_Build]) -> SettingsError:
     choices = "".join(f"\n  -o {build.output}  ({build.site})" for build in builds)
-    raise SettingsError(f"Several builds are on record. Choose one:{choices}")
+    return SettingsError(f"Several builds are on record. Choose one:{choices}")
+
+
+def _build_of(state: State) -> _Build:
+    site, output, folder = (state.get(key) or "" for key in ("base_url", "output", "folder"))
+    settings = json.loads(state.get("settings") or "{}")
+    return _Build(site, output, folder, settings.get("config"), settings.get("per_host", False))
 
 
 def _build_in(path: Path) -> _Build:
     try:
         with open_state(path) as state:
-            site, output, folder = (state.get(k) or "" for k in ("base_url", "output", "folder"))
-            config = json.loads(state.get("settings") or "{}").get("config")
-            return _Build(site, output, folder, config)
+            return _build_of(state)
     except SitemillError:
         return _Build()
 

@@ -3,18 +3,21 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from sitemill.api.building.side_files import FEED
 from sitemill.api.deliveries import Courier
 from sitemill.api.indexnow_key import known_key, make_key
 from sitemill.api.live import NotLiveError, publish_file, require_live, visitor
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.api.states import find_state
+from sitemill.api.states import find_states, output_of
 from sitemill.engines import bing, google_account, indexnow, pings
 from sitemill.engines.service import EngineError
 from sitemill.inventory.outbox import feed_sources
-from sitemill.inventory.state import State, lock_state
+from sitemill.inventory.state import State, lock_state, open_state
 from sitemill.model import urls
 from sitemill.model.engine_settings import Bing, Google
 from sitemill.model.errors import SettingsError, SitemillError
@@ -39,15 +42,42 @@ def submit(
     """Tells the named engines, or all that are set up, or else IndexNow, which needs no account.
 
     `everything` sends all listed URLs, changed or not. `force` skips the check of the live
-    sitemap. One engine's refusal stops no other: see `Submission.ok`.
+    sitemap. One engine's refusal stops no other, nor does a host that is not live: see
+    `Submission.ok`.
     """
-    settings, notes = load_settings(config, **options), Notes(progress)
+    settings = load_settings(config, **options)
     named = [engine.lower() for engine in engines]
     _check_names(named, settings)
-    with lock_state(find_state(settings)) as state:
+    tell = partial(_submit, settings, named, progress, everything, dry_run, force)
+    paths = find_states(settings)
+    if len(paths) == 1:
+        return tell(paths[0])
+    hosts = []
+    for path in paths:
+        try:
+            hosts.append(tell(path))
+        except NotLiveError as error:
+            with open_state(path) as state:
+                hosts.append(Submission(_sitemap(state), [Delivery("site", "failed", str(error))]))
+    deliveries = [delivery for host in hosts for delivery in host.deliveries]
+    return Submission("", deliveries, [w for host in hosts for w in host.warnings], hosts)
+
+
+def _submit(
+    settings: Settings,
+    named: list[str],
+    progress: Progress | None,
+    everything: bool,
+    dry_run: bool,
+    force: bool,
+    path: Path,
+) -> Submission:
+    notes = Notes(progress)
+    with lock_state(path) as state:
         if not (base := state.get("base_url")):
             raise SettingsError("No sitemap was published yet. Run `sitemill build` first.")
-        sitemap = (state.get("sitemap_url") or base) + ENTRY
+        settings = replace(settings, output=output_of(state, settings))
+        sitemap = _sitemap(state)
         chosen = list(dict.fromkeys(named)) or _set_up(state, settings) or ["indexnow"]
         _check_ready(chosen, settings, base, sitemap)
         feeds = _feeds(state, settings, base) if "websub" in chosen else []
@@ -68,6 +98,10 @@ def submit(
             }
             done = [_attempt(engine, errand) for engine in chosen for errand in errands[engine]]
     return Submission(sitemap, done, notes.warnings)
+
+
+def _sitemap(state: State) -> str:
+    return f"{state.get('sitemap_url') or state.get('base_url')}{ENTRY}"
 
 
 def _attempt(engine: str, errand: Callable[[], Delivery]) -> Delivery:
@@ -140,7 +174,7 @@ def _feeds(state: State, settings: Settings, base: str) -> list[str]:
 def _place_key(state: State, settings: Settings, public: Client, base: str) -> str:
     """Makes sure that there is a key, and its file in the output."""
     key = known_key(state, settings) or make_key(state)
-    output = settings.output or state.get("output") or "."
+    output = settings.output or "."
     if "://" in output and indexnow.key_folder(public, key, [base]):
         return key  # so that this step needs no login to the store
     try:

@@ -44,6 +44,11 @@ def submit(engines: tuple[str, ...], as_json: bool, **chosen: Any) -> None:
 
 def show_submission(result: "Submission", tell: Callable[..., None] = show) -> None:
     """`tell` prints what went well."""
+    if result.hosts:
+        for host in result.hosts:
+            tell(host.sitemap)
+            show_submission(host, tell)
+        return
     for delivery in result.deliveries:
         name, line = _NAMES.get(delivery.engine, delivery.engine.title()), delivery.message
         line = line if line.startswith(name) else f"{name}: {line}"

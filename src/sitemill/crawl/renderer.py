@@ -71,7 +71,8 @@ class Renderer:
     def render(self, responses: list[Response], client: Client, robots: Robots) -> list[Response]:
         """The answers, with each page as its scripts leave it."""
         pages = [response for response in responses if response.ok and is_html(response)]
-        network, rendered = _Network(client, robots, self._settings), {}
+        network = _Network(client, robots, self._settings)
+        rendered: dict[str, Response] = {}
         for at in range(0, len(pages), _TABS):
             rendered |= self._thread.submit(self._open, pages[at : at + _TABS], network).result()
         return [rendered.get(response.url, response) for response in responses]

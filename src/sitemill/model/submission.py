@@ -29,9 +29,12 @@ class Delivery(Struct):
 
 
 class Submission(Struct):
+    """After a build of several hosts, `hosts` has one for each, and this one sums them up."""
+
     sitemap: str
     deliveries: list[Delivery]
     warnings: list[str] = []
+    hosts: list["Submission"] = []
 
     @property
     def ok(self) -> bool:
