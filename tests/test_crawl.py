@@ -191,6 +191,13 @@ def test_existing_sitemaps_lead_to_orphans_which_are_still_checked(serve):
     assert values("lastmod", without=site.url)["/orphan"] == "2021-03-04"
 
 
+@pytest.mark.parametrize(("status", "is_named"), [(500, True), (404, False)])
+def test_an_existing_sitemap_that_gives_no_answer_is_named(serve, status, is_named):
+    site = serve({"/": page("Home"), "/a.xml": Reply(status=status)})
+    site.routes["/sitemap.xml"] = index(f"{site.url}/a.xml")
+    assert any("/a.xml" in warning for warning in sitemill.build(site.url).warnings) == is_named
+
+
 def test_a_staging_site_is_written_under_its_public_address(serve, monkeypatch):
     looked_up = []
     monkeypatch.setattr(

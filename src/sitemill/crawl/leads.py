@@ -1,20 +1,15 @@
 """The site's existing sitemaps, which lead to pages that nothing links to."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-
-from msgspec.structs import replace
 
 from sitemill.crawl.arrival import Arrival
 from sitemill.crawl.screen import agent_of
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.dates import w3c
-from sitemill.model.errors import IncompleteError, SourceError
-from sitemill.model.notes import Notes
 from sitemill.model.settings import Settings
 from sitemill.net.client import Client
-from sitemill.sources.sitemap import walk
+from sitemill.sources.sitemap_tree import Tree
 
 
 def rerouting(arrival: Arrival, settings: Settings) -> Callable[[str], str | None]:
@@ -36,11 +31,21 @@ def sitemap_leads(
     """Batches of URLs with their dates, each with the sitemap that names them."""
     site, reroute = arrival.site, rerouting(arrival, context.settings)
     named = {f"{site.base}sitemap.xml", *map(site.public, arrival.robots.sitemaps)}
-    quiet = replace(context, notes=Notes(context.notes.progress))  # its faults are not this run's
-    with client.rerouted(reroute), suppress(SourceError, IncompleteError):
-        for batch in walk(sorted(named), quiet, client):
+    count = 0
+    with client.rerouted(reroute), Tree(context, client) as tree:
+        # Their faults are not this run's, and one that is gone leads nowhere.
+        documents = (visit.document for visit in tree.visits(sorted(named)))
+        for batch in (batch for document in documents for batch in document.batches()):
+            context.notes.progress("reading sitemaps", count := count + len(batch), None)
             found = zip(map(urls.normalize, batch.loc), batch.filled(batch.lastmod), strict=True)
             yield site.public(batch.origin), {site.public(u): _date(d) for u, d in found if u}
+    for url, problem in tree.unanswered.items():
+        if url.startswith(site.root) and reroute(url):
+            context.notes.warn(
+                f"Cannot read {urls.redact(url)} ({problem}), so a new page that only it names "
+                "was not found.",
+                "sitemaps that gave no answer",
+            )
 
 
 def _date(value: object) -> str | None:

@@ -97,9 +97,9 @@ def _harvest(target: str, context: Context) -> Iterator[OaiPage]:
         while True:
             response = client.fetch(with_query(endpoint, {"verb": "ListRecords", **asked}))
             try:
-                if not response.ok and b"<error" not in response.body:
+                if not (response.ok or response.partial or b"<error" in response.body):
                     raise SourceError(f"Cannot harvest {origin}: {response.problem}.")
-                page = _parsed(page_text(response.body, origin), origin)
+                page = _parsed(page_text(response.body or response.partial, origin), origin)
             except SourceError as error:
                 if not tokens:
                     raise

@@ -55,6 +55,7 @@ class Tree(ExitStack):
         self._clients: dict[str | None, Client] = {}
         self._home: str | None = None
         self._seen: set[Path | str] = set()
+        self.unanswered: dict[str, str] = {}  # addresses that may do better later, with the cause
 
     @property
     def client(self) -> "Client":
@@ -215,13 +216,19 @@ class Tree(ExitStack):
         return False
 
     def _fetch(self, address: str) -> Response:
-        return self.client.fetch(Request(address, max_bytes=MAX_DOWNLOAD))
+        return self._noted(self.client.fetch(Request(address, max_bytes=MAX_DOWNLOAD)))
+
+    def _noted(self, response: Response) -> Response:
+        if response.status in (0, 429) or response.status >= 500:
+            self.unanswered[response.url] = response.problem
+        return response
 
     def _fetch_ahead(self, addresses: list[str]) -> dict[str, Response]:
         """Leaves out the files that are larger than their share of memory."""
         share = min(MAX_DOWNLOAD, _HELD_AT_MOST // max(len(addresses), 1))
         responses = self.client.fetch_all(Request(url, max_bytes=share) for url in addresses)
-        return {r.request.url: r for r in responses if not r.truncated or share == MAX_DOWNLOAD}
+        fitting = (r for r in responses if not r.truncated or share == MAX_DOWNLOAD)
+        return {response.request.url: self._noted(response) for response in fitting}
 
     def _fetched(self, response: Response, parent: Visit | None = None) -> Visit:
         self._seen.add(response.url)
