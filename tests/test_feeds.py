@@ -195,3 +195,9 @@ def test_a_damaged_character_costs_only_its_own_link(serve, cli):
     result = cli("build", f"{site.url}/posts")
     assert published.locs(without=site.url) == ["/caf%C3%A9"]
     assert result.exit_code == 3 and "damaged" in result.stderr
+
+
+def test_an_older_page_that_ends_before_its_first_entry_is_not_the_last(serve):
+    site = serve({"/feed/": rss("/a", head=WORDPRESS), "/feed/?paged=2": "<rss><channel><item>"})
+    with pytest.raises(IncompleteError, match="cut short"):
+        paths(site, "/feed/")

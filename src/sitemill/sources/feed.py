@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from sitemill.formats.feeds.reader import FeedPage, parse_feed
+from sitemill.formats.feeds.reader import FeedPage, parse_feed, recognizes
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
@@ -79,7 +79,7 @@ def _wordpress_pages(
         if response.status in (400, 404, 410):
             return
         page = _page(response)
-        if seen.issuperset(page.batch.loc):
+        if seen.issuperset(page.batch.loc) and not page.cut_short:
             if page.entries and number == 2 and "wordpress" in page.generator.lower():
                 context.notes.warn(
                     f"{urls.redact(url)} ignores ?paged=, so older posts may be missing. "
@@ -100,7 +100,7 @@ def _blogger_pages(client: Client, url: str, page: FeedPage) -> Iterator[FeedPag
     start, previous = 1, None
     while start <= (page.total or start):
         page = _page(client.fetch(with_query(url, asked | {"start-index": start})))
-        if not page.entries:
+        if not (page.entries or page.cut_short):
             return
         if page.batch.loc == previous:
             raise SourceError(
@@ -112,7 +112,7 @@ def _blogger_pages(client: Client, url: str, page: FeedPage) -> Iterator[FeedPag
 
 def _page(response: Response) -> FeedPage:
     origin = urls.redact(response.url)
-    if not (response.ok or response.partial):
+    if not (response.ok or recognizes(response.partial)):
         raise SourceError(f"Cannot read the feed {origin}: {response.problem}.")
     return _parsed(page_text(response.body or response.partial, origin), response.url, origin)
 
