@@ -34,9 +34,8 @@ def test_a_link_to_another_file_of_the_set_does_not_overwrite_that():
     assert published.locs("out") == AB
 
 
-def test_a_link_to_another_kind_of_file_is_refused():
-    Path("shared/notes.md").write_text("Mine")
-    Path("out/sitemap.xml").symlink_to("../shared/notes.md")
-    with pytest.raises(sitemill.SitemillError, match="Remove the link"):
-        sitemill.build(AB, output="out")
-    assert Path("shared/notes.md").read_text() == "Mine"
+def test_a_link_to_a_file_of_another_name_is_not_written_through():
+    Path("shared/pom.xml").write_text("<project/>")
+    Path("out/sitemap.xml").symlink_to("../shared/pom.xml")
+    sitemill.build(AB, output="out")
+    assert (Path("shared/pom.xml").read_text(), published.locs("out")) == ("<project/>", AB)

@@ -1,7 +1,6 @@
 """The place where files are published, and its usual kind: a local folder."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Protocol
 from sitemill.model.errors import SettingsError, SitemillError
 
 _STAGED = ".sitemill-tmp"
-_OUR_NAME = re.compile(r"sitemap(?:-recent|(?:-.+)?-\d+)?\.")
 
 
 class Target(Protocol):
@@ -37,7 +35,7 @@ class Target(Protocol):
 class Folder:
     """Stages each file beside its final place, so that a rename installs it.
 
-    A name that is a symbolic link stays one: the file that it leads to is replaced.
+    A symbolic link is written through only to a file of the same name. Any other is replaced.
     """
 
     def __init__(self, path: Path) -> None:
@@ -85,17 +83,8 @@ class Folder:
 
     def _place(self, name: str) -> Path:
         path = self.path / name
-        if not os.path.islink(path):
-            return path
         real = Path(os.path.realpath(path))
-        if real.parent == self.path.resolve() and _OUR_NAME.match(real.name):
-            return path  # two files of the set cannot be one
-        if real.suffix != path.suffix:
-            raise SitemillError(
-                f"{path} is a link to {real}, which is no {path.suffix} file and so is not "
-                "overwritten. Remove the link, or point it elsewhere."
-            )
-        return real
+        return real if os.path.islink(path) and real.name == name else path
 
     def _staged(self, place: Path) -> Path:
         return place.with_name(f".{place.name}{self._suffix}")
