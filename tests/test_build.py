@@ -150,6 +150,12 @@ def test_after_any_history_the_files_hold_just_what_the_source_says(builds):
             assert path.stat().st_size <= 2_500
 
 
+def test_the_index_does_not_follow_a_clock_that_falls_back():
+    for count, year in (3, 2026), (4, 2020):
+        build(paths(range(count)), max_urls=2, now=datetime(year, 1, 1, tzinfo=UTC))
+    assert parse("sitemap.xml")[1].findtext(f"{NS}lastmod") == "2026-01-01T00:00:01+00:00"
+
+
 def test_a_smaller_rebuild_removes_our_files_and_no_others():
     build(paths(range(5)), max_urls=2)
     Path("sitemap-extra.xml").write_text("<urlset/>")

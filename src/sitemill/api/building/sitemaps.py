@@ -7,6 +7,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sitemill.api.extra_sitemaps import extra_children
 from sitemill.inventory import files
+from sitemill.inventory.clock import steady_now
 from sitemill.inventory.files import File, Span
 from sitemill.inventory.listing import Update
 from sitemill.inventory.state import State
@@ -43,7 +44,8 @@ class _Writer:
         self, state: State, publication: Publication, context: Context, stored: list[File]
     ) -> None:
         self._state, self._publication = state, publication
-        self._now = context.now.isoformat() if stored else None
+        now = steady_now(state, context).isoformat()
+        self._now = now if stored else None
         self._stored = {place_of(file.name): file for file in stored}
 
     def is_current(self, file: File) -> bool:
