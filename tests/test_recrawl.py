@@ -107,10 +107,12 @@ SILENCES = {
 
 
 @pytest.mark.parametrize("cause", SILENCES)
-def test_a_page_with_no_answer_keeps_its_entry_or_else_makes_the_build_partial(serve, cli, cause):
+def test_a_page_with_no_answer_keeps_its_entry_or_else_is_reported(serve, cli, cause):
     site = serve(web(60) | SILENCES[cause])
     first = cli("build", site.url)
-    assert first.exit_code == 3 and cause in first.stderr and "The sitemap lacks" in first.stderr
+    may_be_a_page = cause == "HTTP 500"  # a loop is none, to any crawler
+    assert first.exit_code == 3 * may_be_a_page and cause in first.stderr
+    assert ("The sitemap lacks" in first.stderr) == may_be_a_page
     assert "/p39" not in locs(without=site.url)
     assert cli("build", site.url, "--exclude", "/p38", "--exclude", "/p39").exit_code == 0
 

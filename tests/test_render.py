@@ -104,7 +104,7 @@ def test_links_are_found_behind_repeated_headers_components_and_a_reload(serve):
     report = sitemill.build(site.url, render=True)
     assert locs(without=site.url) == ["/", "/reload", "/shadow", "/twice"]
     assert {"/reload.pdf", "/shadow.pdf", "/twice.pdf"} <= set(site.paths)
-    assert "/restless (its redirects never end" in report.failures[0]
+    assert "/restless is left out: its redirects never end" in report.warnings[0]
 
 
 def test_one_browser_serves_the_whole_crawl(serve, tmp_path):

@@ -73,7 +73,7 @@ def crawl_site(
                 _add(walk, pages.locs(), vouched=True)
             complete = driver.run()
         if not detail:  # to an audit, a loop or a failing page is a finding
-            driver.doubt_loops()
+            driver.doubt_loops(pages)
         driver.report(site.base)
         with state.transaction():
             rules = b"" if screen.is_curtained else arrival.robots.raw

@@ -9,7 +9,7 @@ from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
 from sitemill.model.context import Context
 from sitemill.model.errors import SourceError
-from sitemill.model.observation import Observation
+from sitemill.model.observation import Memory, Observation
 from sitemill.model.reason import Reason
 
 _TOLERATED = 0.05  # the share of known pages that may fail before the result counts as partial
@@ -43,12 +43,15 @@ class Driver:
         waiting = walk.size - walk.visited - walk.open
         return waiting if limit is None else max(0, min(waiting, limit - walk.pages - walk.open))
 
-    def doubt_loops(self) -> None:
-        """Counts the redirects that never end among the pages that gave no usable answer."""
-        walk = self._walk
-        if loops := endless(walk.redirects):
-            self._loops, walk.unknown[NEVER_ENDS] = loops, len(loops)
-            walk.first_unknown = walk.first_unknown or min(loops)
+    def doubt_loops(self, memory: Memory) -> None:
+        """A redirect that never ends is no usable answer where a page used to be."""
+        walk, loops = self._walk, endless(self._walk.redirects)
+        self._loops = {loc for loc, last in memory.recall(loops).items() if last.facts}
+        if self._loops:
+            walk.unknown[NEVER_ENDS] = len(self._loops)
+            walk.first_unknown = walk.first_unknown or min(self._loops)
+        for loc in sorted(loops - self._loops):
+            self._notes.warn(f"{loc} is left out: {NEVER_ENDS}.", "endless redirects")
 
     def report(self, base: str) -> None:
         """Says what the crawl left out. Raises SourceError if it saw only an empty shell."""

@@ -1,4 +1,4 @@
-"""Redirects that lead to no page. They tell as little of it as a timeout does."""
+"""Redirects that lead to no page."""
 
 from sitemill.net.client import MAX_REDIRECTS
 

@@ -78,7 +78,8 @@ def to_utf8(raw: bytes, faults: Faults) -> bytes:
     if known := "UTF-16" if raw.startswith(UTF16_MARKS) else declared:
         faults.add("encoding", f"The file is saved as {known}, not as UTF-8.", line)
     elif marked or not raw.decode(errors="ignore").isascii():  # a guess would spoil what is sound
-        faults.add("encoding", "This line has a stray byte, or a character cut in half.", line)
+        causes = "a stray byte, a character cut in half, or text in another encoding than UTF-8"
+        faults.add("encoding", f"This line has {causes}.", line)
         return raw.decode(errors="replace").encode()
     else:
         faults.add("encoding", "The file is not UTF-8, so its encoding was guessed.", line)
