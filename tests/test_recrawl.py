@@ -185,7 +185,7 @@ def test_depths_and_linking_pages_do_not_depend_on_timing(serve):
 def test_a_queue_too_large_for_memory_gives_the_same_result(serve, monkeypatch):
     site = serve(web(100))
     sitemill.build(site.url, state="one.db", output="one")
-    monkeypatch.setattr("sitemill.inventory.frontier._IN_MEMORY", 1_000)
+    monkeypatch.setattr("sitemill.inventory.frontier._IN_MEMORY", 10)
     sitemill.build(site.url, state="two.db", output="two")
     assert graph("one.db") == graph("two.db")
 

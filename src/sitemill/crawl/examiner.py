@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from sitemill.crawl.site import Site
 from sitemill.crawl.soft404 import NotFoundPage, is_challenge
-from sitemill.model.observation import Facts, Observation, pack_links
+from sitemill.model.observation import Facts, Observation
 from sitemill.model.reason import Reason
 from sitemill.model.tracking import without_tracking
 from sitemill.model.urls import resolve
@@ -97,8 +97,9 @@ class Examiner(Struct):
             return seen
         if response.truncated or len(links) > MAX_LINKS:
             seen.detail = CUT_SHORT
-        seen.links = pack_links(site.own(links[:MAX_LINKS], loc))
-        seen.nofollow = pack_links(site.own(nofollow[:MAX_LINKS], loc)) if nofollow else b""
+        seen.set_links(
+            site.own(links[:MAX_LINKS], loc), nofollow and site.own(nofollow[:MAX_LINKS], loc)
+        )
         return seen
 
     def _add_headers(self, seen: Observation, facts: Facts, response: Response) -> bool:

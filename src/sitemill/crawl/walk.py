@@ -13,7 +13,7 @@ from sitemill.crawl.examiner import CUT_SHORT, page_request
 from sitemill.crawl.screen import Objection, Screen
 from sitemill.crawl.site import Site
 from sitemill.model.errors import SitemillError
-from sitemill.model.observation import Memory, Observation, unpack_links
+from sitemill.model.observation import Facts, Memory, Observation, link_keys
 from sitemill.model.reason import Reason
 from sitemill.net.messages import Request
 
@@ -42,6 +42,7 @@ class Walk:
         self._traps = traps.Traps()
         self._asked: deque[tuple[str, str, int, int, Observation | None]] = deque()
         self._replayed: int | None = 0  # how far the journal was read, until it is used up
+        self._has_leads = False
         self.visited = self.pages = self.shells = 0
         self.cuts: Counter[str] = Counter()
         self.unknown: Counter[str] = Counter()  # by cause
@@ -63,6 +64,7 @@ class Walk:
 
     def add_leads(self, locs: Iterable[str], found_on: str, *, vouched: bool = True) -> None:
         """Queues URLs that no link has led to."""
+        self._has_leads = True
         own = self._site.own(list(locs))
         if found_on:
             self._traps.vouch(own)
@@ -77,9 +79,19 @@ class Walk:
         for row in rows:
             before = known.get(row[0])
             self._asked.append((*row, before))
-            conditions = self._conditions(before) if before else None
+            conditions = self._conditions(before) if before and self._spell_out(before) else None
             requests.append(page_request(self._site.address(row[0]), conditions))
         return requests
+
+    def _spell_out(self, before: Observation) -> bool:
+        """Leaves a stored page with its new links, and tells whether each address was known."""
+        new, barred = map(self._frontier.unmet_keys, (before.links, before.nofollow))
+        if not (self._follows and (new or barred)):
+            before.links = before.nofollow = b""
+            return True
+        known = self._memory.locs_of(new + barred)
+        before.set_links(_spelled(new, known), _spelled(barred, known))
+        return len(known) == len({*new, *barred})
 
     def _conditions(self, before: Observation) -> dict[str, str] | None:
         """Only for a listable page: a header that barred another may have gone since."""
@@ -138,16 +150,28 @@ class Walk:
             seen.reason, seen.detail = self._screen.unlisted(seen.loc) or (None, "")
             self.pages += not seen.reason
             self.shells += facts.shell
-        if self._follows:
-            self._follow(seen, stands, strain)
-            for link in self._frontier.unmet(unpack_links(stands.nofollow)):
-                objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
-                self._pass_over(link, objection, seen.loc, seen.depth + 1)
+        if not self._follows:
+            seen.addresses = b""
+            return
+        new, barred = self._new_links(stands)
+        self._follow(seen, facts, new, strain)
+        for link in self._frontier.unmet(barred):
+            objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
+            self._pass_over(link, objection, seen.loc, seen.depth + 1)
+        if not self._has_leads:  # a replay finds the same links new, unless its leads differ
+            seen.addresses = "\n".join(new + barred).encode()
 
-    def _follow(self, seen: Observation, stands: Observation, strain: int) -> None:
-        facts = stands.facts
-        assert facts
-        new = self._admit(unpack_links(stands.links), seen.loc, seen.depth + 1)
+    def _new_links(self, page: Observation) -> tuple[list[str], list[str]]:
+        """The followable and the nofollow links that may not have been met."""
+        new, barred = map(self._frontier.unmet_keys, (page.links, page.nofollow))
+        if not (new or barred):
+            return [], []
+        locs = page.spelled_links()
+        known = dict(zip(link_keys(locs), locs, strict=True))
+        return _spelled(new, known), _spelled(barred, known)
+
+    def _follow(self, seen: Observation, facts: Facts, links: list[str], strain: int) -> None:
+        new = self._admit(links, seen.loc, seen.depth + 1)
         strain = self._traps.strain(seen, facts, strain, new)
         if facts.refresh or facts.canonical not in (None, seen.loc):
             named = self._site.own([url for url in (facts.refresh, facts.canonical) if url])
@@ -197,6 +221,7 @@ class Walk:
             hints = self._frontier.hints(done, len(visits))
             done += len(visits)
             for seen in visits:
+                seen.addresses = b""  # each has a row of its own
                 if hints and seen.facts:
                     seen.stamped = hints.get(seen.loc, seen.stamped)
                 if seen.loc in empty_pages and not seen.reason:
@@ -205,3 +230,7 @@ class Walk:
         if done != self.visited:
             raise SitemillError("The record of this crawl was damaged while it ran. Run again.")
         yield from self._frontier.unvisited(done)
+
+
+def _spelled(keys: list[int], known: dict[int, str]) -> list[str]:
+    return [known[key] for key in keys if key in known]

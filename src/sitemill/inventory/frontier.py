@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from msgspec import json
 
-from sitemill.model.observation import Observation
+from sitemill.model.observation import Observation, link_keys, unpack_links
 from sitemill.model.reason import Reason
 
-_IN_MEMORY = 120_000_000  # bytes of URLs that are known without asking the disk
-_OVERHEAD = 70  # bytes that each costs besides its text
+_IN_MEMORY = 1_200_000  # URLs that are known without asking the disk, at about 90 bytes each
 
 # The journal can rebuild all this, so it lies in a temporary database and is never committed.
 _SCHEMA = """
@@ -27,18 +27,23 @@ class Frontier:
     def __init__(self) -> None:
         self._db = sqlite3.connect("", isolation_level=None)
         self._db.executescript(_SCHEMA)
-        self._met: set[str] = set()
+        self._met: set[int] = set()
         self._room = _IN_MEMORY
         self.size = self.taken = 0
 
     def close(self) -> None:
         self._db.close()
 
-    def unmet(self, links: list[str]) -> list[str]:
+    def unmet_keys(self, links: bytes) -> list[int]:
+        """Those of a page's links that may be new."""
+        keys = unpack_links(links)
+        return [] if self._met.issuperset(keys) else [*filterfalse(self._met.__contains__, keys)]
+
+    def unmet(self, locs: list[str]) -> list[str]:
         """Those that are neither queued nor known to be ruled out."""
-        if self._met.issuperset(links):
+        if not locs:
             return []
-        new = [link for link in links if link not in self._met]
+        new = [loc for loc, key in zip(locs, link_keys(locs), strict=True) if key not in self._met]
         return new if self._room > 0 else self.unqueued(new)
 
     def unqueued(self, locs: list[str]) -> list[str]:
@@ -63,8 +68,8 @@ class Frontier:
 
     def _remember(self, locs: list[str]) -> None:
         if self._room > 0:
-            self._met.update(locs)
-            self._room -= sum(map(len, locs)) + _OVERHEAD * len(locs)
+            self._met.update(link_keys(locs))
+            self._room -= len(locs)
 
     def take(self, count: int) -> list[tuple[str, str, int, int]]:
         """The next URLs, each with the page it was found on, its depth and its strain."""

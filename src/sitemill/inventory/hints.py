@@ -7,7 +7,7 @@ from sitemill.inventory import history
 from sitemill.inventory.judge import Decision
 from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
-from sitemill.model.observation import unpack_links
+from sitemill.model.observation import link_keys, unpack_links
 from sitemill.model.settings import Settings
 
 MIN_EDITS = 2  # one edit shows no rhythm
@@ -26,16 +26,17 @@ def computed_hints(state: State, settings: Settings) -> dict[str, Decision]:
 def _priorities(state: State) -> dict[str, str]:
     """Half from nearness to the start page, half from links in. The start page has 1.0."""
     depths: dict[str, int] = {}
-    links_in: Counter[str] = Counter()
+    links_in: Counter[int] = Counter()
     for (source,) in state.db.execute("SELECT id FROM source").fetchall():
         for page in Pages(state, source).observations():
             depths[page.loc] = page.depth
-            links_in.update(link for link in unpack_links(page.links) if link != page.loc)
+            links_in.update(set(unpack_links(page.links)).difference(link_keys([page.loc])))
+    keys = dict(zip(depths, link_keys(depths), strict=True))
     most = log(2 + max(links_in.values(), default=0))
     start = min(depths, key=lambda loc: (depths[loc], len(loc)), default=None)
 
     def priority(loc: str) -> float:
-        nearness, weight = 1 / max(depths[loc], 1), log(1 + links_in[loc]) / most
+        nearness, weight = 1 / max(depths[loc], 1), log(1 + links_in[keys[loc]]) / most
         return 1.0 if loc == start else 0.1 + 0.4 * nearness + 0.4 * weight
 
     return {loc: f"{priority(loc):.1f}" for loc in depths}

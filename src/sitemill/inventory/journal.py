@@ -49,7 +49,9 @@ class Journal:
                 f"Cannot write {self._path}: {error.strerror}. "
                 "Check that its disk has space and run again; nothing was lost."
             ) from error
-        self._latest.extend(replace(seen, links=b"", nofollow=b"") for seen in visits[-_SHOWN:])
+        self._latest.extend(
+            replace(seen, links=b"", nofollow=b"", addresses=b"") for seen in visits[-_SHOWN:]
+        )
         self._db.execute(
             """INSERT INTO journal VALUES (NULL, ?1, ?2, ?3, ?4)
                ON CONFLICT (source) DO UPDATE SET at = ?3, visits = ?4""",

@@ -19,7 +19,7 @@ from sitemill.model.context import Context
 from sitemill.model.dates import w3c
 from sitemill.model.entry import encode_extras
 from sitemill.model.notes import Notes
-from sitemill.model.observation import Observation
+from sitemill.model.observation import Observation, link_keys
 from sitemill.model.reason import Reason
 from sitemill.model.tidy_extras import tidy_extras
 
@@ -36,7 +36,8 @@ _IS_LISTED = (
 )
 _encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Observation).decode
 
-_PAGE = "id source loc reason detail found_on depth observation canonical expires twin_key".split()
+_PAGE = """id source loc key reason detail found_on depth observation canonical expires
+    twin_key""".split()
 _CLAIM = "source loc reason detail found_on title extras lastmod dated_by".split()
 
 
@@ -60,6 +61,13 @@ class Pages:
             EXISTS (SELECT 1 FROM claim WHERE loc = ours.loc AND reason IS NULL)
             AND reason = (SELECT reason FROM url WHERE loc = ours.loc)))"""
         return (loc for (loc,) in self._db.execute(query, (self._source,)))
+
+    def locs_of(self, keys: Iterable[int]) -> dict[int, str]:
+        known: dict[int, str] = {}
+        for chunk in _chunks(keys):
+            query = f"SELECT key, loc FROM page WHERE +source = ? AND key IN ({_marks(chunk)})"
+            known.update(self._db.execute(query, (self._source, *chunk)))
+        return known
 
     def observations(self) -> Iterator[Observation]:
         query = "SELECT loc, found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
@@ -150,7 +158,7 @@ class Pages:
         query = f"SELECT loc, lastmod FROM url WHERE +reason IS NULL AND loc IN ({_marks(locs)})"
         published = dict(self._db.execute(query, locs))
         pages, claims = [], []
-        for seen in chunk:
+        for seen, key in zip(chunk, link_keys(locs), strict=True):
             loc, facts = seen.loc, seen.facts
             row = stored.get(loc)
             page, dated = (row[0], Dated(*row[1:])) if row else (next(new_ids), _UNDATED)
@@ -166,7 +174,7 @@ class Pages:
                 dated = Dated(lastmod=published[loc], dated_by=TAKEN_OVER)
             self.unread += reason in _NO_ANSWER
             look = seen.reason, seen.detail, seen.found_on, seen.depth, _packed(seen)
-            pages.append((page, source, loc, *look, canonical, expires, twins, *dated))
+            pages.append((page, source, loc, key, *look, canonical, expires, twins, *dated))
             shown = (facts and facts.title) or None, extras, dated.lastmod, dated.dated_by
             claims.append((source, loc, reason, detail, seen.found_on, *shown))
         if stored:
@@ -263,5 +271,5 @@ def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
         yield chunk
 
 
-def _marks(values: list[str]) -> str:
+def _marks(values: Sequence[object]) -> str:
     return ",".join("?" * len(values))

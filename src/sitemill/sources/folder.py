@@ -15,7 +15,7 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
-from sitemill.model.observation import Facts, Memory, Observation, pack_links
+from sitemill.model.observation import Facts, Memory, Observation
 from sitemill.model.patterns import exclusion
 from sitemill.model.reason import Reason
 from sitemill.model.workers import Workers
@@ -169,9 +169,9 @@ def _read(analyzer: Analyzer, file: File, seen: Observation) -> None:
     seen.facts, *links = analyzer.analyze(body, seen.loc)
     if analyzer.finds_links:
         site = urls.origin(seen.loc) + "/"
-        seen.links, seen.nofollow = (
-            pack_links([link for link in some if link.startswith(site)]) for some in links
-        )
+        seen.set_links(*([link for link in some if link.startswith(site)] for some in links))
+        if not analyzer.detail:  # only the audit asks where a link to no file leads
+            seen.addresses = b""
 
 
 def _hash_file(place: str) -> int:

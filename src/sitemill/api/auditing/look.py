@@ -1,6 +1,8 @@
 """One crawl or scan, into a state that is thrown away: so no date or history is touched."""
 
 import os
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,7 +15,7 @@ from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.detail import link_key, unpack_detail
-from sitemill.model.observation import unpack_links
+from sitemill.model.observation import Observation, link_keys, unpack_links
 from sitemill.model.reason import Reason
 from sitemill.sources.recognize import Source
 
@@ -57,11 +59,11 @@ def _load(site: Site, state: State, source_id: int, ids: "_Addresses", context: 
             page.facts = facts
             if facts.detail:
                 page.detail, facts.detail = unpack_detail(facts.detail), b""
-        packed_links.append(seen.links)
+        packed_links.append(seen)
     for page, packed in zip(list(site.pages), packed_links, strict=True):
         if not page.id % 1_000:
             context.notes.progress("following links", page.id, len(packed_links))
-        page.links = list(set(map(ids.__getitem__, unpack_links(packed))) - {page.id, _NOWHERE})
+        page.links = list(ids.targets(packed) - {page.id, _NOWHERE})
     if ids.folder:
         _add_named_files(site, ids)
 
@@ -83,6 +85,17 @@ class _Addresses(dict[str, int]):
 
     def __init__(self, site: Site, folder: Path | None) -> None:
         self.site, self.folder = site, folder
+
+    def targets(self, seen: Observation) -> set[int]:
+        """The ids of the pages that this one links to."""
+        keys = unpack_links(seen.links)
+        if self.folder:
+            return set(map(self.__getitem__, seen.spelled_links()[: len(keys)]))
+        return set(map(self._by_key.get, keys, repeat(_NOWHERE)))
+
+    @cached_property
+    def _by_key(self) -> dict[int, int]:
+        return dict(zip(link_keys(self), self.values(), strict=True))
 
     def __missing__(self, loc: str) -> int:
         page = self._file(loc, self.folder) if self.folder else None

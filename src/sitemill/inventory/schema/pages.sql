@@ -3,6 +3,7 @@ CREATE TABLE page (
     id INTEGER PRIMARY KEY,
     source INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
     loc TEXT NOT NULL,
+    key INTEGER NOT NULL,  -- stands for `loc` among the links of other pages
     reason TEXT,  -- what the source held against it
     detail TEXT NOT NULL DEFAULT '',
     found_on TEXT NOT NULL DEFAULT '',
@@ -21,3 +22,4 @@ CREATE TABLE page (
     observation BLOB NOT NULL,  -- MessagePack of model.observation.Observation, less loc and found_on
     UNIQUE (source, loc)
 );
+CREATE INDEX page_by_key ON page (key);
