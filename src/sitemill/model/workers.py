@@ -17,7 +17,7 @@ from typing import IO, Any, Generic, Self, TypeVar
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
-LARGE = 0.15  # seconds of work after which other processes pay off
+LARGE = 0.03  # seconds of work after which other processes pay off
 MAX_WORKERS = 4  # one coordinator cannot feed more
 BACKLOG = 3  # batches handed to one worker at a time
 
@@ -28,6 +28,7 @@ class Workers(Generic[Batch, Result]):
     """Applies `function` to batches. It, the batches and the results must be picklable."""
 
     def __init__(self, function: Callable[[Batch], Result]) -> None:
+        _keep_freed_memory()
         self._function = function
         self._spent = 0.0
         self._children: list[_Child] = []
@@ -98,11 +99,11 @@ class _Child:
         return self._receiver.submit(self._result, batch)
 
     def _greet(self) -> None:
-        self._alive = pickle.load(self._output)
+        self._alive = _receive(self._output)
 
     def _result(self, batch: Any) -> Any:
         try:
-            return pickle.load(self._output)
+            return _receive(self._output)
         except (EOFError, pickle.UnpicklingError):
             self._alive = False
             return self._function(batch)
@@ -122,15 +123,26 @@ def serve() -> None:
     """A worker's life. It ends with its input, so it never outlives its parent."""
     source, sink = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    function = pickle.load(source)
+    _keep_freed_memory()
+    function = _receive(source)
     _send(sink, pickle.dumps(True))
     while True:
-        _send(sink, pickle.dumps(function(pickle.load(source))))
+        _send(sink, pickle.dumps(function(_receive(source))))
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(message)
+    pipe.writelines([len(message).to_bytes(8), message])
     pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> Any:
+    """In one read: each further one would wake the sender, or wait for the GIL."""
+    return pickle.loads(pipe.read(int.from_bytes(pipe.read(8))))
+
+
+def _keep_freed_memory() -> None:
+    """Once it has freed so large a block, glibc stops returning each batch's memory."""
+    bytes(16 << 20)
 
 
 def _cores() -> int:

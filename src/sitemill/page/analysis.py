@@ -31,6 +31,7 @@ _SLOW_REFRESH = 10  # seconds; a page that waits longer is there to be read
 _REFRESH = re.compile(r"""\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?['"]?(.*)""", re.I)
 _LINK = "a[href]:not([href^='#'])"
 _LOGIN_BOX = "aside, nav, header, footer, dialog, [class*=sidebar], [id*=sidebar], .widget, .modal"
+_PASSWORD = "input[type=password i]"
 _NAME_FIELD = "input:is([type=text i], [type=email i], :not([type]))"
 _LOGIN_TITLE = re.compile(r"log ?[io]n|sign ?in|passwor|protected|restricted|members", re.I)
 _MOUNT_POINT = "#app, #root, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app]"
@@ -84,7 +85,7 @@ class Analyzer:
         chosen = document.select(self.settings.content) if self.settings.content else []
         layout = Layout(document, chosen)
         facts.modified = declared.modified(layout.container, is_forum=bool(layout.posts))
-        lock = None if layout.posts else _lock(layout.container)
+        lock = None if layout.posts else _lock(document, layout.container)
         story = extras.news(document, declared, url) if self.settings.news else None
         roots = layout.content()
         if self._gathers:
@@ -149,9 +150,9 @@ def _refresh(declared: Declared, url: str) -> str | None:
     return target if target != url else None
 
 
-def _lock(container: Element) -> str | None:
+def _lock(document: Document, container: Element) -> str | None:
     """What a form in the content asks for: a "password" alone, or a "login" with a name."""
-    field = container.select_one("input[type=password i]")
+    field = document.select_one(_PASSWORD) and container.select_one(_PASSWORD)  # by its index
     if field is None or field.closest(_LOGIN_BOX):
         return None
     form = field.closest("form") or container

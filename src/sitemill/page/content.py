@@ -46,6 +46,7 @@ class Layout:
         classes = cast("list[str]", _CLASSES(document if chosen else self.container))
         self._selectors = furniture.selectors(classes, ids, is_body=self.container.tag == "body")
         self.posts = document.select(self._selectors.posts) if self._selectors.posts else []
+        self._links_to_comments = document.select_one(_COMMENT_LINKS) is not None
         self._roots = chosen or self.posts or [self.container]
 
     def content(self) -> list[Element]:
@@ -65,7 +66,9 @@ class Layout:
             line = " ".join(stock.text.split())
             if len(line) < _STOCK_LINE and not _PRICE.search(line):
                 stock.text = _DIGITS.sub("", line)  # each sale changes it, but "sold out" counts
-        found = root.select(self._selectors.furniture) + root.select(_COMMENT_LINKS)
+        found = root.select(self._selectors.furniture)
+        if self._links_to_comments:
+            found += root.select(_COMMENT_LINKS)
         # Each change to the tree makes the next search index it anew, so all searches come first.
         found = list(filterfalse(_is_misnamed, found))
         return [element.extract() for element in found]

@@ -87,8 +87,9 @@ def counters_in(pieces: list[str]) -> list[str]:
     spots: dict[str, list[int]] = {}
     for word in sorted(_TELLING.intersection(words.split())):
         at = 0
-        while at := words.find(b" %b " % word, at) + 1:
-            spots.setdefault(_KIND_OF[word], []).append(at)
+        while at := words.find(b" " + word, at) + 1:  # a search that ends in a space is slow
+            if words[at + len(word)] == ord(" "):
+                spots.setdefault(_KIND_OF[word], []).append(at)
     found = (_pattern(kind).findall(_around(raw, places)) for kind, places in spots.items())
     return [phrase.strip() for phrases in found for phrase in phrases][:_MOST]
 

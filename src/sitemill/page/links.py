@@ -1,6 +1,7 @@
 """A page's links, resolved as a browser would."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 from turbohtml import Document, XPath
@@ -19,7 +20,9 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
     barred = [anchor.attr("href") or "" for anchor in document.select(_NOT_TO_FOLLOW)]
     hrefs: list[str] = _HREFS(document)  # type: ignore[assignment]
     if barred:
-        hrefs = [a.attr("href") or "" for a in document.select(f"a:not({_NOT_TO_FOLLOW})")]
+        counts = Counter(hrefs)
+        counts.subtract(barred)
+        hrefs = [href for href, count in counts.items() if count > 0]
     followable = resolve_all(base, hrefs + others)
     if not barred:
         return list(followable), []
