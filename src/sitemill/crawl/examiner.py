@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from sitemill.crawl.site import Site
 from sitemill.crawl.soft404 import NotFoundPage, is_challenge
+from sitemill.model.link_keys import Speller, pack_links
 from sitemill.model.observation import Facts, Observation
 from sitemill.model.reason import Reason
 from sitemill.model.tracking import without_tracking
@@ -52,14 +53,17 @@ class Examiner(Struct):
     now: datetime
     not_found: NotFoundPage | None = None
 
-    def __call__(self, responses: list[Response]) -> list[Observation]:
-        return list(map(self.examine, responses))
+    def __call__(self, responses: list[Response], speller: Speller) -> list[Observation]:
+        return [self._examine(response, speller) for response in responses]
 
     def examine(self, response: Response) -> Observation:
+        return self._examine(response, Speller())
+
+    def _examine(self, response: Response, speller: Speller) -> Observation:
         status, headers = response.status, response.headers
         seen = Observation(self.site.public(response.request.url), status=status)
         if status == 200 and is_html(response):
-            return self._page(seen, response)
+            return self._page(seen, response, speller)
         if status == 304 and response.request.headers:
             seen.status, seen.unchanged = 200, True
         elif status == 200 and _is_pdf(response):
@@ -82,7 +86,7 @@ class Examiner(Struct):
             seen.reason, seen.detail = Reason.UNKNOWN, response.problem
         return seen
 
-    def _page(self, seen: Observation, response: Response) -> Observation:
+    def _page(self, seen: Observation, response: Response, speller: Speller) -> Observation:
         site, loc = self.site, seen.loc
         facts, links, nofollow = self.analyzer.analyze(
             response.body, response.url, response.charset
@@ -97,9 +101,10 @@ class Examiner(Struct):
             return seen
         if response.truncated or len(links) > MAX_LINKS:
             seen.detail = CUT_SHORT
-        seen.set_links(
-            site.own(links[:MAX_LINKS], loc), nofollow and site.own(nofollow[:MAX_LINKS], loc)
-        )
+        seen.links, seen.spelled = speller.pack(site.own(links[:MAX_LINKS], loc))
+        if nofollow:
+            seen.spelled_nofollow = site.own(nofollow[:MAX_LINKS], loc)
+            seen.nofollow = pack_links(seen.spelled_nofollow)
         return seen
 
     def _add_headers(self, seen: Observation, facts: Facts, response: Response) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sitemill.crawl.examiner import Examiner, second_request
 from sitemill.formats.robots.matcher import Robots
 from sitemill.model.errors import SettingsError, SourceError, needs_extra
+from sitemill.model.link_keys import Speller
 from sitemill.model.observation import Observation
 from sitemill.model.settings import Settings
 from sitemill.model.urls import redact
@@ -46,7 +47,7 @@ class Expedition(Struct):
         """Stays within its `share` of the host's pace, and hands back what became of it."""
         responses = self.fetch(requests, share, renderer)
         share.shift(-time.monotonic())
-        return self.examiner(responses), share
+        return self.examiner(responses, Speller()), share
 
     def fetch(
         self, requests: list[Request], share: Pace, renderer: "Renderer | None"

@@ -3,10 +3,12 @@
 import time
 from collections import deque
 from concurrent.futures import Future
+from functools import partial
 from typing import Protocol
 
 from sitemill.crawl.arrival import Arrival
 from sitemill.crawl.examiner import Examiner, second_request
+from sitemill.model.link_keys import Speller
 from sitemill.model.observation import Observation
 from sitemill.model.settings import Settings
 from sitemill.model.workers import Workers
@@ -79,7 +81,7 @@ class LocalVisitor:
         self.open = self.held = 0
         self._at_hand = at_hand  # the start page, which need not be fetched again
         self._wanted = 2 * lanes + BATCH
-        self._workers = Workers(examiner)
+        self._workers = Workers(partial(examiner, speller=Speller()))
         self._slots: deque[_Slot] = deque()
         self._batch: list[Response] = []
         self._batch_bytes = 0

@@ -5,7 +5,7 @@ pages and cuts never depend on timing, and replaying the journal restores a kill
 """
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sitemill.crawl import traps
@@ -13,7 +13,8 @@ from sitemill.crawl.examiner import CUT_SHORT, page_request
 from sitemill.crawl.screen import Objection, Screen
 from sitemill.crawl.site import Site
 from sitemill.model.errors import SitemillError
-from sitemill.model.observation import Facts, Memory, Observation, link_keys
+from sitemill.model.link_keys import keys_of
+from sitemill.model.observation import Memory, Observation
 from sitemill.model.reason import Reason
 from sitemill.net.messages import Request
 
@@ -42,7 +43,6 @@ class Walk:
         self._traps = traps.Traps()
         self._asked: deque[tuple[str, str, int, int, Observation | None]] = deque()
         self._replayed: int | None = 0  # how far the journal was read, until it is used up
-        self._has_leads = False
         self.visited = self.pages = self.shells = 0
         self.cuts: Counter[str] = Counter()
         self.unknown: Counter[str] = Counter()  # by cause
@@ -64,7 +64,6 @@ class Walk:
 
     def add_leads(self, locs: Iterable[str], found_on: str, *, vouched: bool = True) -> None:
         """Queues URLs that no link has led to."""
-        self._has_leads = True
         own = self._site.own(list(locs))
         if found_on:
             self._traps.vouch(own)
@@ -84,13 +83,12 @@ class Walk:
         return requests
 
     def _spell_out(self, before: Observation) -> bool:
-        """Leaves a stored page with its new links, and tells whether each address was known."""
+        """Finds the addresses of a stored page's new links, and tells whether it found them all."""
         new, barred = map(self._frontier.unmet_keys, (before.links, before.nofollow))
         if not (self._follows and (new or barred)):
-            before.links = before.nofollow = b""
             return True
         known = self._memory.locs_of(new + barred)
-        before.set_links(_spelled(new, known), _spelled(barred, known))
+        before.spelled, before.spelled_nofollow = _spelled(new, known), _spelled(barred, known)
         return len(known) == len({*new, *barred})
 
     def _conditions(self, before: Observation) -> dict[str, str] | None:
@@ -150,35 +148,31 @@ class Walk:
             seen.reason, seen.detail = self._screen.unlisted(seen.loc) or (None, "")
             self.pages += not seen.reason
             self.shells += facts.shell
-        if not self._follows:
-            seen.addresses = b""
-            return
-        new, barred = self._new_links(stands)
-        self._follow(seen, facts, new, strain)
-        for link in self._frontier.unmet(barred):
-            objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
-            self._pass_over(link, objection, seen.loc, seen.depth + 1)
-        if not self._has_leads:  # a replay finds the same links new, unless its leads differ
-            seen.addresses = "\n".join(new + barred).encode()
+        if self._follows:
+            self._follow(seen, stands, strain)
+            for link in self._frontier.unmet(stands.spelled_nofollow):
+                objection = self._screen.unfetched(link) or (Reason.NOFOLLOW, "")
+                self._pass_over(link, objection, seen.loc, seen.depth + 1)
 
-    def _new_links(self, page: Observation) -> tuple[list[str], list[str]]:
-        """The followable and the nofollow links that may not have been met."""
-        new, barred = map(self._frontier.unmet_keys, (page.links, page.nofollow))
-        if not (new or barred):
-            return [], []
-        locs = page.spelled_links()
-        known = dict(zip(link_keys(locs), locs, strict=True))
-        return _spelled(new, known), _spelled(barred, known)
-
-    def _follow(self, seen: Observation, facts: Facts, links: list[str], strain: int) -> None:
-        new = self._admit(links, seen.loc, seen.depth + 1)
+    def _follow(self, seen: Observation, stands: Observation, strain: int) -> None:
+        facts = stands.facts
+        assert facts
+        new = self._admit(self._links_of(stands), seen.loc, seen.depth + 1)
         strain = self._traps.strain(seen, facts, strain, new)
         if facts.refresh or facts.canonical not in (None, seen.loc):
             named = self._site.own([url for url in (facts.refresh, facts.canonical) if url])
             self._queue(self._admit(named, seen.loc, seen.depth), seen.loc, seen.depth, strain)
         self._queue(new, seen.loc, seen.depth + 1, strain)
 
-    def _admit(self, links: list[str], found_on: str, depth: int) -> list[str]:
+    def _links_of(self, page: Observation) -> Sequence[str]:
+        """A link that is not spelled out was met before, and matters only if it was put off."""
+        frontier = self._frontier
+        if not (frontier.has_put_off and (keys := frontier.unmet_keys(page.links))):
+            return page.spelled
+        known = dict(zip(keys_of(page.spelled), page.spelled, strict=True))
+        return _spelled(keys, known | frontier.put_off(keys))
+
+    def _admit(self, links: Sequence[str], found_on: str, depth: int) -> list[str]:
         """The links that are new and may be fetched."""
         new = self._frontier.unmet(links)
         return new and self._screened(new, found_on, depth)
@@ -207,10 +201,7 @@ class Walk:
         reason, detail = objection
         if reason is Reason.TRAP:
             self.cuts[detail] += 1
-        self._frontier.pass_over(
-            Observation(loc, reason, detail, found_on=found_on, depth=depth),
-            for_good=reason not in (Reason.NOFOLLOW, Reason.TOO_DEEP, Reason.TRAP),
-        )
+        self._frontier.pass_over(Observation(loc, reason, detail, found_on=found_on, depth=depth))
 
     def observations(self) -> Iterator[Observation]:
         """Every URL that the crawl met, once."""
@@ -221,7 +212,7 @@ class Walk:
             hints = self._frontier.hints(done, len(visits))
             done += len(visits)
             for seen in visits:
-                seen.addresses = b""  # each has a row of its own
+                seen.spelled = seen.spelled_nofollow = ()  # each has an observation of its own
                 if hints and seen.facts:
                     seen.stamped = hints.get(seen.loc, seen.stamped)
                 if seen.loc in empty_pages and not seen.reason:

@@ -1,12 +1,13 @@
 """A crawl's queue, on disk."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse
 
 from msgspec import json
 
-from sitemill.model.observation import Observation, link_keys, unpack_links
+from sitemill.model.link_keys import keys_of, unpack_links
+from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 
 _IN_MEMORY = 1_200_000  # URLs that are known without asking the disk, at about 90 bytes each
@@ -16,6 +17,7 @@ _SCHEMA = """
     PRAGMA page_size = 16384; PRAGMA cache_size = -32000; PRAGMA journal_mode = OFF;
     CREATE TABLE queue (id INTEGER PRIMARY KEY, loc TEXT UNIQUE, found_on, depth, strain);
     CREATE TABLE passed (loc TEXT PRIMARY KEY, reason, detail, found_on, depth) WITHOUT ROWID;
+    CREATE TABLE put_off (key INTEGER PRIMARY KEY, loc);
     CREATE TABLE hint (loc TEXT PRIMARY KEY, lastmod) WITHOUT ROWID;
     BEGIN;
 """
@@ -30,6 +32,7 @@ class Frontier:
         self._met: set[int] = set()
         self._room = _IN_MEMORY
         self.size = self.taken = 0
+        self.has_put_off = False
 
     def close(self) -> None:
         self._db.close()
@@ -39,11 +42,11 @@ class Frontier:
         keys = unpack_links(links)
         return [] if self._met.issuperset(keys) else [*filterfalse(self._met.__contains__, keys)]
 
-    def unmet(self, locs: list[str]) -> list[str]:
+    def unmet(self, locs: Sequence[str]) -> list[str]:
         """Those that are neither queued nor known to be ruled out."""
         if not locs:
             return []
-        new = [loc for loc, key in zip(locs, link_keys(locs), strict=True) if key not in self._met]
+        new = [loc for loc, key in zip(locs, keys_of(locs), strict=True) if key not in self._met]
         return new if self._room > 0 else self.unqueued(new)
 
     def unqueued(self, locs: list[str]) -> list[str]:
@@ -57,18 +60,27 @@ class Frontier:
         ).rowcount
         self._remember(locs)
 
-    def pass_over(self, seen: Observation, *, for_good: bool) -> None:
-        """Notes a URL that is not fetched. Unless `for_good`, another link may yet queue it."""
+    def pass_over(self, seen: Observation) -> None:
+        """Notes a URL that is not fetched. If its link is to blame, another may yet queue it."""
         self._db.execute(
             "INSERT OR IGNORE INTO passed VALUES (?, ?, ?, ?, ?)",
             (seen.loc, seen.reason, seen.detail, seen.found_on, seen.depth),
         )
-        if for_good:
+        if seen.reason in (Reason.TOO_DEEP, Reason.TRAP):
+            row = *keys_of([seen.loc]), seen.loc
+            self._db.execute("INSERT OR IGNORE INTO put_off VALUES (?, ?)", row)
+            self.has_put_off = True
+        elif seen.reason is not Reason.NOFOLLOW:
             self._remember([seen.loc])
+
+    def put_off(self, keys: list[int]) -> dict[int, str]:
+        """The addresses of those that were too deep or in a trap where they were met before."""
+        query = "SELECT value, loc FROM json_each(?) JOIN put_off ON put_off.key = value"
+        return dict(self._db.execute(query, (json.encode(keys).decode(),)))
 
     def _remember(self, locs: list[str]) -> None:
         if self._room > 0:
-            self._met.update(link_keys(locs))
+            self._met.update(keys_of(locs))
             self._room -= len(locs)
 
     def take(self, count: int) -> list[tuple[str, str, int, int]]:

@@ -7,7 +7,7 @@ from sitemill.inventory import history
 from sitemill.inventory.judge import Decision
 from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
-from sitemill.model.observation import link_keys, unpack_links
+from sitemill.model.link_keys import keys_of, unpack_links
 from sitemill.model.settings import Settings
 
 MIN_EDITS = 2  # one edit shows no rhythm
@@ -30,8 +30,8 @@ def _priorities(state: State) -> dict[str, str]:
     for (source,) in state.db.execute("SELECT id FROM source").fetchall():
         for page in Pages(state, source).observations():
             depths[page.loc] = page.depth
-            links_in.update(set(unpack_links(page.links)).difference(link_keys([page.loc])))
-    keys = dict(zip(depths, link_keys(depths), strict=True))
+            links_in.update(set(unpack_links(page.links)).difference(keys_of([page.loc])))
+    keys = dict(zip(depths, keys_of(depths), strict=True))
     most = log(2 + max(links_in.values(), default=0))
     start = min(depths, key=lambda loc: (depths[loc], len(loc)), default=None)
 

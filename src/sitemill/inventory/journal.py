@@ -50,7 +50,8 @@ class Journal:
                 "Check that its disk has space and run again; nothing was lost."
             ) from error
         self._latest.extend(
-            replace(seen, links=b"", nofollow=b"", addresses=b"") for seen in visits[-_SHOWN:]
+            replace(seen, links=b"", nofollow=b"", spelled=(), spelled_nofollow=())
+            for seen in visits[-_SHOWN:]
         )
         self._db.execute(
             """INSERT INTO journal VALUES (NULL, ?1, ?2, ?3, ?4)

@@ -19,7 +19,8 @@ from sitemill.model.context import Context
 from sitemill.model.dates import w3c
 from sitemill.model.entry import encode_extras
 from sitemill.model.notes import Notes
-from sitemill.model.observation import Observation, link_keys
+from sitemill.model.link_keys import keys_of
+from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 from sitemill.model.tidy_extras import tidy_extras
 
@@ -158,7 +159,7 @@ class Pages:
         query = f"SELECT loc, lastmod FROM url WHERE +reason IS NULL AND loc IN ({_marks(locs)})"
         published = dict(self._db.execute(query, locs))
         pages, claims = [], []
-        for seen, key in zip(chunk, link_keys(locs), strict=True):
+        for seen, key in zip(chunk, keys_of(locs), strict=True):
             loc, facts = seen.loc, seen.facts
             row = stored.get(loc)
             page, dated = (row[0], Dated(*row[1:])) if row else (next(new_ids), _UNDATED)

@@ -1,16 +1,12 @@
 """What one look at a page found, whether over HTTP or in a folder."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
-from xxhash import xxh3_64_digest
 
 from sitemill.model.entry import Extras
 from sitemill.model.reason import Reason
-
-_KEY = 8  # bytes
 
 
 # Both are stored as arrays, without the fields' names. So a new field goes at the end.
@@ -44,21 +40,15 @@ class Observation(Struct, array_like=True, omit_defaults=True, gc=False):
     depth: int = 0
     unchanged: bool = False  # a 304 or an untouched file: the stored facts and links hold
     facts: Facts | None = None
-    links: bytes = b""  # followable links on this site, as keys: see `link_keys`
+    links: bytes = b""  # followable links on this site: see link_keys.py
     nofollow: bytes = b""  # links on this site that are only ever nofollow, packed alike
     etag: str = ""  # for a file, its size, times and hash
     last_modified: str = ""  # the header as sent, for the next conditional request
     committed: str | None = None  # W3C date from git
     stamped: str | None = None  # W3C date from Last-Modified, an mtime or a discovered sitemap
-    addresses: bytes = b""  # those that its links' keys stand for, a line each, while needed
-
-    def set_links(self, links: list[str], nofollow: list[str]) -> None:
-        self.addresses = "\n".join(links + nofollow).encode()
-        keys = _pack(self.addresses)
-        self.links, self.nofollow = keys[: _KEY * len(links)], keys[_KEY * len(links) :]
-
-    def spelled_links(self) -> list[str]:
-        return self.addresses.decode().split("\n") if self.addresses else []
+    # The addresses behind the keys, as far as whoever reads this may not know them yet.
+    spelled: Sequence[str] = ()
+    spelled_nofollow: Sequence[str] = ()
 
 
 class Memory(Protocol):
@@ -76,16 +66,3 @@ class Memory(Protocol):
 def method_of(extractor: int) -> int:
     """Fingerprints compare only within one method. The low byte says what else was gathered."""
     return extractor >> 8
-
-
-def link_keys(locs: Iterable[str]) -> Sequence[int]:
-    """A link is kept as a 64-bit hash of its address, which is stored once, with its own page."""
-    return unpack_links(_pack("\n".join(locs).encode()))
-
-
-def unpack_links(packed: bytes) -> Sequence[int]:
-    return array("q", packed)
-
-
-def _pack(addresses: bytes) -> bytes:
-    return b"".join(map(xxh3_64_digest, addresses.split(b"\n"))) if addresses else b""

@@ -25,7 +25,10 @@ _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve;
 
 
 class Workers(Generic[Batch, Result]):
-    """Applies `function` to batches. It, the batches and the results must be picklable."""
+    """Applies `function` to batches. It, the batches and the results must be picklable.
+
+    Each worker has a copy of `function`, and each copy gets its batches in their order.
+    """
 
     def __init__(self, function: Callable[[Batch], Result]) -> None:
         _keep_freed_memory()
@@ -73,7 +76,7 @@ class _Child:
         import subprocess
         from concurrent.futures import ThreadPoolExecutor
 
-        self._function = function
+        self._pickled = pickle.dumps(function)
         self._process = subprocess.Popen(
             [sys.executable, "-c", _CHILD, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -86,7 +89,7 @@ class _Child:
         self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._sent = self._received = 0
         self._alive = False
-        self._sender.submit(_send, self._input, pickle.dumps(function))
+        self._sender.submit(_send, self._input, self._pickled)
         self._receiver.submit(self._greet)
 
     @property
@@ -106,7 +109,7 @@ class _Child:
             return _receive(self._output)
         except (EOFError, pickle.UnpicklingError):
             self._alive = False
-            return self._function(batch)
+            return pickle.loads(self._pickled)(batch)
         finally:
             self._received += 1
 

@@ -15,6 +15,7 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 from sitemill.formats.robots.matcher import Robots
 from sitemill.model import urls
 from sitemill.model.context import Context
+from sitemill.model.link_keys import pack_links
 from sitemill.model.observation import Facts, Memory, Observation
 from sitemill.model.patterns import exclusion
 from sitemill.model.reason import Reason
@@ -166,12 +167,13 @@ def _read(analyzer: Analyzer, file: File, seen: Observation) -> None:
     if last_hash and seen.etag.endswith(last_hash):  # a generator writes every file anew
         seen.unchanged = True
         return
-    seen.facts, *links = analyzer.analyze(body, seen.loc)
+    seen.facts, links, _ = analyzer.analyze(body, seen.loc)
     if analyzer.finds_links:
         site = urls.origin(seen.loc) + "/"
-        seen.set_links(*([link for link in some if link.startswith(site)] for some in links))
-        if not analyzer.detail:  # only the audit asks where a link to no file leads
-            seen.addresses = b""
+        own = [link for link in links if link.startswith(site)]
+        seen.links = pack_links(own)
+        if analyzer.detail:  # only the audit asks where a link to no file leads
+            seen.spelled = own
 
 
 def _hash_file(place: str) -> int:

@@ -15,7 +15,8 @@ from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.detail import link_key, unpack_detail
-from sitemill.model.observation import Observation, link_keys, unpack_links
+from sitemill.model.link_keys import keys_of, unpack_links
+from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 from sitemill.sources.recognize import Source
 
@@ -88,14 +89,13 @@ class _Addresses(dict[str, int]):
 
     def targets(self, seen: Observation) -> set[int]:
         """The ids of the pages that this one links to."""
-        keys = unpack_links(seen.links)
         if self.folder:
-            return set(map(self.__getitem__, seen.spelled_links()[: len(keys)]))
-        return set(map(self._by_key.get, keys, repeat(_NOWHERE)))
+            return set(map(self.__getitem__, seen.spelled))
+        return set(map(self._by_key.get, unpack_links(seen.links), repeat(_NOWHERE)))
 
     @cached_property
     def _by_key(self) -> dict[int, int]:
-        return dict(zip(link_keys(self), self.values(), strict=True))
+        return dict(zip(keys_of(self), self.values(), strict=True))
 
     def __missing__(self, loc: str) -> int:
         page = self._file(loc, self.folder) if self.folder else None
