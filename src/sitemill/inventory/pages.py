@@ -18,8 +18,8 @@ from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.dates import w3c
 from sitemill.model.entry import encode_extras
-from sitemill.model.notes import Notes
 from sitemill.model.link_keys import keys_of
+from sitemill.model.notes import Notes
 from sitemill.model.observation import Observation
 from sitemill.model.reason import Reason
 from sitemill.model.tidy_extras import tidy_extras
