@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitemill.crawl.examiner import MAX_LINKS, MAX_PAGE
+from sitemill.crawl.examiner import MAX_PAGE
 from sitemill.crawl.loops import NEVER_ENDS, endless
 from sitemill.crawl.pulse import Pulse
 from sitemill.crawl.visitors import Visitor
@@ -11,6 +11,7 @@ from sitemill.model.context import Context
 from sitemill.model.errors import SourceError
 from sitemill.model.observation import Memory, Observation
 from sitemill.model.reason import Reason
+from sitemill.page.links import MAX_LINKS
 
 _TOLERATED = 0.05  # the share of known pages that may fail before the result counts as partial
 

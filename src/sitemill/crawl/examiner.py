@@ -17,9 +17,9 @@ from sitemill.model.urls import resolve
 from sitemill.net.messages import REDIRECTS, Request, Response
 from sitemill.page.analysis import Analyzer
 from sitemill.page.directives import header_directives
+from sitemill.page.links import MAX_LINKS
 
 MAX_PAGE = 15_000_000  # bytes; Googlebot reads no more either
-MAX_LINKS = 100_000
 CUT_SHORT = "cut short"  # the detail of a page that passes either limit
 GONE = (404, 410)
 _CHALLENGE = Reason.UNKNOWN, "a challenge page for bots"

@@ -20,6 +20,7 @@ from sitemill.model.observation import Observation
 
 _RESUMABLE = 86_400  # seconds since its last visit
 _SHOWN = 10  # visits, for whoever watches the crawl
+_NOTED_EVERY = 0.05  # seconds
 _HEAD = struct.Struct("<IQ")  # a batch's length and checksum
 _decode = msgpack.Decoder(list[Observation]).decode
 
@@ -32,6 +33,7 @@ class Journal:
         self._folder, self._prefix = state.path.parent, f"{state.path.name}-visits-"
         self._path = self._folder / f"{self._prefix}{source_id}"
         self._latest: deque[Observation] = deque(maxlen=_SHOWN)
+        self._note_at = 0.0
         self._db.execute(
             "DELETE FROM journal WHERE source = ? AND (crawl != ? OR at < ?)",
             (source_id, crawl, now - _RESUMABLE),
@@ -49,14 +51,21 @@ class Journal:
                 f"Cannot write {self._path}: {error.strerror}. "
                 "Check that its disk has space and run again; nothing was lost."
             ) from error
-        self._latest.extend(
+        self._latest.extend(visits)
+        if time.monotonic() >= self._note_at:
+            self._note_at = time.monotonic() + _NOTED_EVERY
+            self._note()
+
+    def _note(self) -> None:
+        """Tells the state that the crawl is under way, and what it saw last."""
+        latest = [
             replace(seen, links=b"", nofollow=b"", spelled=(), spelled_nofollow=())
-            for seen in visits[-_SHOWN:]
-        )
+            for seen in self._latest
+        ]
         self._db.execute(
             """INSERT INTO journal VALUES (NULL, ?1, ?2, ?3, ?4)
                ON CONFLICT (source) DO UPDATE SET at = ?3, visits = ?4""",
-            (self._source, self._crawl, time.time(), msgpack.encode(list(self._latest))),
+            (self._source, self._crawl, time.time(), msgpack.encode(latest)),
         )
 
     def read(self, at: int) -> tuple[list[Observation], int] | None:

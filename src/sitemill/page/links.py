@@ -8,11 +8,14 @@ from turbohtml import Document, XPath
 
 from sitemill.model import urls
 
+MAX_LINKS = 100_000  # of one page
+
 _HREFS = XPath("//a/@href")
 # Rails and its kin mark the links that change something with a method.
 _NOT_TO_FOLLOW = "a[rel*=nofollow i], a[data-method], a[data-turbo-method]"
 _FRAGMENT = re.compile("#[^\0]*")
 _REMEMBERED = 50_000
+_AT_ONCE = 10_000
 
 
 def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str], list[str]]:
@@ -31,10 +34,15 @@ def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str
 
 
 def resolve_all(base: str, hrefs: list[str]) -> dict[str, None]:
-    """The distinct web addresses, in order, as keys."""
+    """The distinct web addresses, in order, as keys. It stops soon after MAX_LINKS."""
     if "#" in (joined := "\0".join(hrefs)):  # a manual links to many places on a few pages
         hrefs = list(dict.fromkeys(_FRAGMENT.sub("#", joined).split("\0")))
-    return dict.fromkeys(filter(None, resolve_each(base, hrefs)))
+    links: dict[str, None] = {}
+    for start in range(0, len(hrefs), _AT_ONCE):
+        links |= dict.fromkeys(filter(None, resolve_each(base, hrefs[start : start + _AT_ONCE])))
+        if len(links) > MAX_LINKS:
+            break
+    return links
 
 
 def resolve_each(base: str, hrefs: list[str]) -> list[str | None]:

@@ -21,12 +21,14 @@ from sitemill.model.patterns import exclusion
 from sitemill.model.reason import Reason
 from sitemill.model.workers import Workers
 from sitemill.page.analysis import Analyzer
+from sitemill.page.links import MAX_LINKS
 from sitemill.sources.folder_files import File, Walk, address_of
 from sitemill.sources.git import History
 
 MAX_PAGE_BYTES = 15 << 20  # Googlebot reads no further
 
 _BATCH = 100
+_CUT_SHORT = f"has over {MAX_LINKS:,} links. Only that many were read"
 _SITE_INDEX = re.compile(r"sitemap(?:-\d+)?\.html")
 
 Look = tuple[File, Observation, bool]  # the last says whether the page is new to us
@@ -74,6 +76,8 @@ class Scan:
                         self._notes.warn(f"{file.place}: {seen.detail}.", "unreadable files")
                     elif is_new and seen.facts:
                         self._ask_git(history, file, seen)
+                    if seen.detail == _CUT_SHORT:
+                        self._notes.warn(f"{file.place} {_CUT_SHORT}.", "pages that were cut short")
                     yield seen
                     if alias := self._alias(file, seen):
                         yield alias
@@ -170,7 +174,8 @@ def _read(analyzer: Analyzer, file: File, seen: Observation) -> None:
     seen.facts, links, _ = analyzer.analyze(body, seen.loc)
     if analyzer.finds_links:
         site = urls.origin(seen.loc) + "/"
-        own = [link for link in links if link.startswith(site)]
+        own = [link for link in links[:MAX_LINKS] if link.startswith(site)]
+        seen.detail = _CUT_SHORT if len(links) > MAX_LINKS else ""
         seen.links = pack_links(own)
         if analyzer.detail:  # only the audit asks where a link to no file leads
             seen.spelled = own
