@@ -193,3 +193,11 @@ def test_a_folder_without_pages_says_what_to_name(cli):
     result = cli("build", "site", "--base-url", BASE)
     assert result.exit_code == 3
     assert "no HTML or PDF file" in result.stderr
+
+
+def test_a_file_of_too_many_links_is_cut_short_with_a_warning(monkeypatch):
+    monkeypatch.setattr(folder, "MAX_LINKS", 1)
+    files = pages("a.html", "b.html") | {"index.html": page("Home", "a.html", "b.html")}
+    report = build(files, auto_priority=True)
+    assert report.listed == 3
+    assert "Only that many were read" in report.warnings[0]

@@ -64,6 +64,30 @@ def test_an_unchanged_site_is_asked_conditionally_and_its_links_are_replayed(ser
     assert (report.added, report.changed, report.removed) == (1, 1, 0)
 
 
+def test_a_page_is_read_anew_if_one_of_its_links_was_forgotten(serve):
+    def unchanged(request):
+        if request.headers["If-None-Match"]:
+            return Reply(status=304)
+        return Reply(page("Ants", "/b"), headers={"ETag": '"1"'})
+
+    hidden = page("Bees", head='<meta name="robots" content="noindex">')
+    site = serve({"/": page("Home", "/a"), "/a": unchanged, "/b": hidden})
+    sitemill.build(site.url)
+    site.routes["/a"] = redirect("/a")
+    sitemill.build(site.url)
+    site.routes |= {"/a": unchanged, "/b": page("Bees")}
+    sitemill.build(site.url)
+    assert locs(without=site.url) == ["/", "/a", "/b"]
+
+
+def test_a_link_that_was_too_deep_is_followed_from_a_nearer_page(serve):
+    far = {"/": page("Home", "/old", "/b"), "/b": page("B", "/c"), "/c": page("C", "/goal")}
+    near = {"/old": redirect("/older"), "/older": redirect("/a"), "/a": page("A", "/goal")}
+    site = serve(far | near | {"/goal": page("Goal")})
+    sitemill.build(site.url, max_depth=2)
+    assert "/goal" in locs(without=site.url)
+
+
 def test_a_noindex_header_comes_and_goes_under_the_same_etag(serve):
     headers = {"ETag": '"1"'}
     site = serve({"/": page("Home", "/a")})
@@ -180,6 +204,17 @@ def test_depths_and_linking_pages_do_not_depend_on_timing(serve):
     sitemill.build(site.url, state="one.db", output="one", concurrency=1)
     sitemill.build(site.url, state="many.db", output="many", concurrency=16)
     assert graph("one.db") == graph("many.db")
+
+
+def test_workers_give_the_same_result(serve, monkeypatch):
+    site = serve(web(1_000))
+    monkeypatch.setattr("sitemill.model.workers._cores", lambda: 1)
+    sitemill.build(site.url, state="one.db", output="one")
+    monkeypatch.setattr("sitemill.model.workers._cores", lambda: 3)
+    monkeypatch.setattr("sitemill.model.workers.LARGE", 0)
+    monkeypatch.setattr("sitemill.model.link_keys._REMEMBERED", 100)
+    sitemill.build(site.url, state="three.db", output="three")
+    assert graph("one.db") == graph("three.db")
 
 
 def test_a_queue_too_large_for_memory_gives_the_same_result(serve, monkeypatch):

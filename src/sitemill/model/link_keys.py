@@ -23,11 +23,14 @@ def keys_of(locs: Iterable[str]) -> Sequence[int]:
 class Speller(dict[str, bytes]):
     """Packs links for one reader, who gets the pages in order and needs each address only once."""
 
+    def __init__(self) -> None:
+        self._new: list[str] = []
+
     def pack(self, locs: list[str]) -> tuple[bytes, list[str]]:
         """The keys, and the addresses that have not come up before."""
         if len(self) > _REMEMBERED:
             self.clear()
-        self._new: list[str] = []
+        self._new = []
         return b"".join(map(self.__getitem__, locs)), self._new
 
     def __missing__(self, loc: str) -> bytes:
