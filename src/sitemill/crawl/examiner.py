@@ -101,7 +101,8 @@ class Examiner(Struct):
             return seen
         if response.truncated or len(links) > MAX_LINKS:
             seen.detail = CUT_SHORT
-        seen.links, seen.spelled = speller.pack(site.own(links[:MAX_LINKS], loc))
+        links = site.own(links[:MAX_LINKS], loc)
+        seen.links, seen.spelled = pack_links(links), speller.untold(links)
         if nofollow:
             seen.spelled_nofollow = site.own(nofollow[:MAX_LINKS], loc)
             seen.nofollow = pack_links(seen.spelled_nofollow)

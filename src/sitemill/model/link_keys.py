@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from xxhash import xxh3_64_digest
 
@@ -20,19 +21,15 @@ def keys_of(locs: Iterable[str]) -> Sequence[int]:
     return unpack_links(pack_links(locs))
 
 
-class Speller(dict[str, bytes]):
-    """Packs links for one reader, who gets the pages in order and needs each address only once."""
+class Speller:
+    """Serves one reader, who gets the pages in order and needs each address only once."""
 
     def __init__(self) -> None:
-        self._new: list[str] = []
+        self._told: set[str] = set()
 
-    def pack(self, locs: list[str]) -> tuple[bytes, list[str]]:
-        """The keys, and the addresses that have not come up before."""
-        if len(self) > _REMEMBERED:
-            self.clear()
-        self._new = []
-        return b"".join(map(self.__getitem__, locs)), self._new
-
-    def __missing__(self, loc: str) -> bytes:
-        self._new.append(loc)
-        return self.setdefault(loc, pack_links([loc]))
+    def untold(self, locs: list[str]) -> list[str]:
+        if len(self._told) > _REMEMBERED:
+            self._told.clear()
+        new = list(filterfalse(self._told.__contains__, locs))
+        self._told.update(new)
+        return new
