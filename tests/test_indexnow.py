@@ -267,7 +267,7 @@ def test_history_and_unsent_removals_end_after_400_days(serve, engine, cli):
         now = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
         blog.publish([blog.url + path for path in paths], force=True, now=now)
 
-    publish(0, "kept", "long-gone")
+    publish(0, "kept", "long-gone", "lately-gone")
     publish(1, "kept", "lately-gone")
     publish(300, "kept")
     for day in range(500, 511):
@@ -275,3 +275,25 @@ def test_history_and_unsent_removals_end_after_400_days(serve, engine, cli):
     assert not sitemill.why(blog.url + "long-gone", output="public").history
     assert cli("submit").exit_code == 0
     assert engine.urls == [blog.url + "lately-gone"]
+
+
+def test_a_page_that_was_taken_back_in_time_is_never_named(blog, engine, cli):
+    blog.write("takeover-bid/")
+    blog.publish()
+    blog.write("takeover-bid/", body="<p>Rewritten from top to bottom.</p>")
+    blog.publish()
+    shutil.rmtree("public/takeover-bid")
+    blog.publish(exclude=["/a/"])
+    assert cli("submit").exit_code == 0
+    assert engine.urls == []
+
+
+def test_a_known_page_that_goes_twice_is_still_announced(blog, engine, cli):
+    shutil.rmtree("public/a")
+    blog.publish()
+    blog.write("a/")
+    blog.publish()
+    shutil.rmtree("public/a")
+    blog.publish()
+    cli("submit")
+    assert engine.urls == [f"{blog.url}a/"]

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import msgspec
 
 from sitemill.inventory.listing import CHANGES, Update
+from sitemill.inventory.outbox import Outbox
 from sitemill.inventory.state import State
 from sitemill.model.report import Change, Report
 
@@ -19,7 +20,7 @@ def record_changes(state: State, update: Update) -> None:
     (run,) = state.db.execute("SELECT coalesce(max(id), 0) + 1 FROM run").fetchone()
     values = {"run": run, "top": update.top}
     state.db.execute(f"INSERT INTO change SELECT :run, * FROM ({CHANGES}) ORDER BY loc", values)
-    state.db.execute("REPLACE INTO outbox SELECT loc, run FROM change WHERE run = ?", (run,))
+    Outbox(state).add_changes(run)
 
 
 def record_run(state: State, report: Report, now: datetime) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sitemill.inventory.state import State
 from sitemill.model import urls
+from sitemill.model.reason import Reason
 
 _PAST_ANY_URL = "\x7f"  # normalized URLs are printable ASCII
 
@@ -17,6 +18,22 @@ class Outbox:
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM outbox").fetchone()[0])
+
+    def add_changes(self, run: int) -> None:
+        """Queues a run's changes. A URL keeps the run of its first change that is still unsent.
+
+        One that goes before it was announced, or that the owner excludes, may be private.
+        """
+        self._db.execute(
+            "INSERT OR IGNORE INTO outbox SELECT loc, run FROM change WHERE run = ?", (run,)
+        )
+        self._db.execute(
+            """DELETE FROM outbox
+               WHERE loc IN (SELECT loc FROM change WHERE run = ? AND kind = 'removed') AND (
+                   (SELECT kind FROM change WHERE loc = outbox.loc AND run = outbox.run) = 'added'
+                   OR (SELECT reason FROM url WHERE loc = outbox.loc) = ?)""",
+            (run, Reason.EXCLUDED),
+        )
 
     def add_listed(self) -> None:
         self._db.execute(
