@@ -42,7 +42,7 @@ _SCRIPT = re.compile(r"\.(?:php|aspx?|cgi|jspa?|do|action)$")
 _CART = re.compile(
     r"""/(?:(?:shopping)?cart|basket|bag|wishlist|(?:product_)?compare|favou?rites)(?:/index)?
         /(?:add|change|clear|empty|update(?:post)?|remove|delete)(?:\.\w+)?(?:/|$)
-      |/cart(?:/\d+:\d|-addproduct)""",
+      |/cart(?:/\d+:\d|-addproduct)|^/add[-_]?to[-_]?(?:cart|basket|wishlist)/.""",
     re.X,
 )
 
@@ -62,7 +62,7 @@ _IN_QUERY = re.compile(
       |(?:\w*log[-_]?o(?:ut|ff)|sign[-_]?o(?:ut|ff)|add[-_]?to[-_]?\w+|delete|remove(?:_\w+)?
         |undo_item|empty[-_]cart|like_comment|replytocom|veaction|unsubscribe
         |_wpnonce|(?:csrf|xsrf)[\w-]*|sesskey|sectok|my_post_key|atl_token)(?:[=&;]|$)
-      |(?:add|del|vote)=\d|(?<=/post\.php\?)[tf]id=
+      |(?:add|del|vote)=\d|mark=(?:forums|topics)\b|(?<=/post\.php\?)[tf]id=
       |\w+=(?:logout|unsubscribe|delete)&\w*(?:id|token)=
       |(?:logintype=|title=Special(?::|%3A)User)logout)""",
     re.I | re.X,

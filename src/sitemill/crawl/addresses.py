@@ -20,7 +20,7 @@ _UTILITY_QUERY = re.compile(
 )
 _UTILITY_SCRIPT = re.compile(r"/(?:wp-login\.php|wp-admin/|xmlrpc\.php|cdn-cgi/|Special(?::|%3A))")
 _UTILITY_PATH = re.compile(
-    r"(?:/(?:log-?in|sign[-_]?in|ucp(?=\.))|^/(?:cart|basket|checkout|search))"
+    r"(?:/(?:log-?in|sign[-_]?in|(?:ucp|viewonline)(?=\.))|^/(?:cart|basket|checkout|search))"
     r"(?:\.(?:php|aspx?|cgi|jsp|do))?/?$",
     re.I,
 )
