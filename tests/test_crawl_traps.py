@@ -192,6 +192,16 @@ def test_sorted_and_filtered_views_are_followed_but_not_listed(serve):
     assert crawl(site) == ["/", "/rare", "/shop", "/shop?page=2"]
 
 
+def test_a_product_is_listed_once_whatever_its_currency_or_variant(serve):
+    views = ["/mug?currency=EUR", "/mug?variant=2"]
+    site = site_of(serve, ["/mug"])
+    site.routes |= {
+        path: page("Mug", *views, body=f"<p>Price {n}</p>")
+        for n, path in enumerate(["/mug", *views])
+    }
+    assert crawl(site) == ["/", "/mug"]
+
+
 def test_print_views_go_and_pages_that_resemble_views_stay(serve):
     real = ["/cars/print/", "/cars?brand=ford", "/cars?page=2&sort=date", "/cars?sort=top"]
     site = site_of(serve, ["/cars", "/a"])

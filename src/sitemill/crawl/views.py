@@ -9,11 +9,12 @@ _ARRANGES = re.compile(
       | (?:product_list_)?(?:(?:order|dir)=(?:asc|desc|price|name|date)|limit=(?:\d+|all)$)
       | (?:view|display|layout|(?:product_list_)?mode)=(?:grid|list)$
       | print(?:able|er)?(?:=(?:1|true|yes|print)?)?$ | (?:view|format|output|tmpl)=print$
+      | (?:id_)?currency=\w{1,3}$
       | share=(?:twitter|x|facebook|linkedin|pinterest|reddit|email)$""",
     re.I | re.X,
 )
 _FILTERS = re.compile(
-    r"""(?: colou?r | size | brand | material | rating | in_?stock | availability
+    r"""(?: colou?r | size | brand | material | rating | in_?stock | availability | varia(?:nt|tion)(?:_?id)?
       | (?:m(?:in|ax)_?)?price(?:_?(?:min|max|from|to))? | (?:filter|facet|attribute_)[^=]*
     )(?:\[[^=]*|%5B[^=]*)?=""",
     re.I | re.X,
