@@ -72,3 +72,26 @@ def test_merging_a_few_pages_is_no_outage(site):
     site.routes |= dict.fromkeys(PATHS[:4], redirect("/yew"))
     assert sitemill.build(site.url, output="out").complete
     assert listed(site.url) == ["/", *PATHS[4:]]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "",
+        "<br />\n<b>Fatal error</b>:  Allowed memory size exhausted",
+        "<title>Database Error</title><h1>Error establishing a database connection</h1>",
+        '<title>Welcome to nginx!</title><a href="https://nginx.example/">Manual</a>',
+    ],
+)
+@pytest.mark.parametrize("path", ["/", "/ash"])
+def test_one_page_that_breaks_down_with_200_keeps_its_entry_and_date(site, path, answer):
+    healthy, before = site.routes, dates(site.url)
+    for on, routes in (2, healthy | {path: answer}), (3, healthy):
+        site.routes = routes
+        sitemill.build(site.url, output="out", now=day(on))
+        assert dates(site.url) == before
+
+
+def test_a_page_about_maintenance_is_a_page(site):
+    site.routes["/ash"] = page("Maintenance", "/")
+    assert sitemill.build(site.url, output="out", now=day(2)).changed == 1

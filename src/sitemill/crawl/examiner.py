@@ -8,7 +8,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from sitemill.crawl.site import Site
-from sitemill.crawl.soft404 import NotFoundPage, is_challenge
+from sitemill.crawl.soft404 import NotFoundPage, is_breakdown, is_challenge
 from sitemill.model.link_keys import Speller, pack_links
 from sitemill.model.observation import Facts, Observation
 from sitemill.model.reason import Reason
@@ -93,6 +93,9 @@ class Examiner(Struct):
         )
         if is_challenge(facts):
             seen.reason, seen.detail = _CHALLENGE
+            return seen
+        if is_breakdown(response.body, facts) and not site.own(links, loc):
+            seen.reason, seen.detail = Reason.UNKNOWN, "an empty page or an error message"
             return seen
         if not self._add_headers(seen, facts, response):
             links, nofollow = [], links + nofollow

@@ -1,4 +1,4 @@
-"""Recognises what a site sends with 200 in place of a page: "not found", or a test for bots."""
+"""Recognises what a site sends with 200 for a page: "not found", an error, a test for bots."""
 
 import re
 from urllib.parse import unquote
@@ -31,6 +31,13 @@ _CHALLENGE_TITLE = re.compile(
     r"|robot challenge screen|vercel security checkpoint|(?:bot|human) verification",
     re.I,
 )
+_BREAKDOWN_TITLE = re.compile(
+    r"(?:5\d\d\W+)?(?:(?:database|internal server|application) error|bad gateway"
+    r"|service (?:temporarily )?unavailable|(?:(?:web)?site )?(?:under |down for )?maintenance"
+    r"|account suspended|welcome to nginx|apache2 \w+ default page: it works)[.!]?",
+    re.I,
+)
+_CRASH = re.compile(rb"\s*(?:\Z|(?:<br ?/?>\s*<b>)?(?:Fatal|Parse) error(?:</b>)?: )")
 _SHORT = 100  # words
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.I | re.S)
 _NEAR = 20  # words by which an echoed address may lengthen the page
@@ -74,6 +81,11 @@ def _starts_alike(title: str, expected: str) -> bool:
 def is_challenge(facts: Facts) -> bool:
     """Whether a firewall has sent its test for bots in place of the page."""
     return facts.words < _SHORT and _CHALLENGE_TITLE.fullmatch(facts.title) is not None
+
+
+def is_breakdown(body: bytes, facts: Facts) -> bool:
+    """Whether a page that links nowhere on its site is a server's word that it cannot serve."""
+    return bool(_CRASH.match(body) or _BREAKDOWN_TITLE.fullmatch(facts.title))
 
 
 def not_found_page(probe: Response, start: str, analyzer: Analyzer) -> NotFoundPage:
