@@ -17,6 +17,7 @@ ANSWERS = {
     "one page": MAINTENANCE,
     "one noindex page": page("Back soon", head='<meta name="robots" content="noindex">'),
     "a numbered page": lambda request: page("Back soon", body=f"Incident {next(_requests)}"),
+    "a page that echoes": lambda request: page("Back soon", body=f"No {request.path} today"),
     "a password form": page("Log in", body='<input type="password">'),
     "a detour": lambda request: redirect(f"/closed?from={request.path}", 302),
     "a move": redirect("/closed"),

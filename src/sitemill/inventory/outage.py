@@ -10,6 +10,7 @@ _PERMANENT = (301, 308)
 # How many pages must share a fate. Owners do merge and delete pages, so that a permanent
 # redirect or a "not found" page tells of an outage only when it takes most of the site.
 _MANY = {"content": 3, "wording": 3, "detour": 5}
+_SHORT = 100  # words
 
 
 class Outage:
@@ -23,13 +24,15 @@ class Outage:
         db.execute("DROP TABLE IF EXISTS temp.turned")
         db.execute("CREATE TEMP TABLE turned (kind, fate, was, loc)")
 
-    def survey(self, seen: Observation, before: Dated) -> None:
+    def survey(self, seen: Observation, before: Dated, title: str) -> None:
+        """`before` and `title` are the page's as it was listed."""
         if seen.facts and seen.facts.fingerprint == before.fingerprint and not seen.reason:
             return
         for kind, fate in _fates(seen):
             # Pages that differed only in their numbers may well go on doing so.
             by_wording = kind in ("wording", "gone") and not seen.reason
             was = before.wording if by_wording else before.fingerprint
+            was = hash(title) if kind == "title" else was
             self._db.execute("INSERT INTO turned VALUES (?, ?, ?, ?)", (kind, fate, was, seen.loc))
 
     def conclude(self, known: int) -> None:
@@ -69,6 +72,8 @@ def _fates(seen: Observation) -> list[tuple[str, object]]:
         fates.append(("move", _bare(facts.refresh)))
     elif not seen.reason:
         fates += ("content", facts.fingerprint), ("wording", wording)
+        if facts.words < _SHORT:  # or by its title, when it prints an id or the address asked for
+            fates.append(("title", facts.title))
     return fates
 
 

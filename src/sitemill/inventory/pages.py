@@ -32,9 +32,8 @@ _CACHE_KB = 96_000
 _NO_ANSWER = (Reason.UNKNOWN, Reason.NOT_REACHED)
 _UNDATED = Dated()
 _DATED = ", ".join(Dated._fields)
-_IS_LISTED = (
-    "(SELECT reason IS NULL FROM claim c WHERE c.loc = page.loc AND c.source = page.source)"
-)
+_LISTED_TITLE = """(SELECT coalesce(title, '') FROM claim c
+    WHERE c.loc = page.loc AND c.source = page.source AND c.reason IS NULL)"""
 _encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Observation).decode
 
 _PAGE = """id source loc key reason detail found_on depth observation canonical expires
@@ -109,12 +108,14 @@ class Pages:
         known = 0 if context.force else self._listed()
         for chunk in _chunks(one for one in seen if one.stamped or not one.unchanged):
             before = (
-                self._stored(f"{_IS_LISTED}, {_DATED}", [one.loc for one in chunk]) if known else {}
+                self._stored(f"{_LISTED_TITLE}, {_DATED}", [one.loc for one in chunk])
+                if known
+                else {}
             )
             for one in chunk:
                 dating.survey(one)
-                if (row := before.get(one.loc)) and row[0]:
-                    outage.survey(one, Dated(*row[1:]))
+                if (row := before.get(one.loc)) and row[0] is not None:
+                    outage.survey(one, Dated(*row[1:]), row[0])
         outage.conclude(known)
         return dating, outage
 
