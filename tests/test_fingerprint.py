@@ -108,12 +108,23 @@ def fingerprint(html):
         '<p class="secondary">Sow {n}</p>',
         '<div class="latest-posts"><a href="/{n}">The post</a></div>',
         '<dt class="sig">sow(depth={n})</dt>',
+        "<form><b>{n} kr</b><button>Köp</button></form>",
+        '<aside class="product-info">${n}</aside>',
+        '<button class="zoom"><img src="/{n}.jpg"></button>',
+        '<div id="cookies">We keep them for {n} days.</div>',
         "<blockquote>Quoted<footer>Reader {n}</footer></blockquote>",
     ],
 )
 def test_a_small_edit_counts(edited):
     before, after = (page("Beans", body=f"<h1>Beans</h1>{edited.format(n=n)}") for n in (11, 12))
     assert fingerprint(before) != fingerprint(after)
+
+
+def test_selling_out_counts():
+    offer = '<script type="application/ld+json">{"offers": {"availability": "%s"}}</script>'
+    assert fingerprint(offer % "InStock") != fingerprint(offer % "OutOfStock")
+    form = "<h1>Beans</h1><form><button>%s</button></form>"
+    assert fingerprint(form % "Add to cart") != fingerprint(form % "Sold out")
 
 
 def test_the_title_counts():

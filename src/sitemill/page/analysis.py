@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sitemill.page.detail import Survey
 
 # Raise it with any change that gives an unedited page another fingerprint or other facts.
-VERSION = 2
+VERSION = 3
 
 _ENOUGH_WORDS = 100
 _FEW_WORDS = 60

@@ -25,8 +25,11 @@ _CONTAINER_IDS = frozenset(name for names, _ in _CONTAINERS for name in names)
 
 _NEVER_CONTENT = "script style nav textarea input dialog svg".split()
 _BY_TAG = (*_NEVER_CONTENT, "aside", "header", "footer", "form", "button", "select", "time")
-_NOTE = re.compile("note|admonition|callout|warning|tip|caution|alert|topic|aside--")
-_PRICE = re.compile(r"[$€£¥₹₽]|\d[.,]\d\d\b")
+_NOTE = re.compile("note|admonition|callout|warning|tip|caution|alert|topic|aside--|product.?info")
+_PRICE = re.compile(
+    r"[$€£¥₹₽₩₺₪₫₴]|\d(?:[.,]\d\d\b|[,:]-|\s?(?:kr|zł|Kč|Ft|руб|円|元|원))|CHF|EUR|USD"
+    r"|[Ss]old [Oo]ut|[Oo]ut of [Ss]tock"  # stands in its place
+)
 _STOCK_LINE = 60  # characters
 _DIGITS = re.compile(r"\d+")
 _CLASSES, _IDS = XPath("descendant::*/@class"), XPath("//@id")
@@ -125,8 +128,9 @@ def _is_content(element: Element, root: Element) -> bool:
     if element.tag == "aside":
         is_note = _NOTE.search(element.attr("class") or "") or _is_part_of_the_text(element)
         return bool(is_note or element.select_one("h1, [itemprop=price]"))
-    if element.tag in ("button", "select"):  # may hold a price, or the question of an accordion
-        return bool(_PRICE.search(element.text) or element.closest("h2, h3, h4, h5, dt"))
+    if element.tag in ("button", "select"):  # may hold an accordion's question, a price or a photo
+        is_question = element.closest("h2, h3, h4, h5, dt")
+        return bool(is_question or _PRICE.search(element.text) or element.select_one("img"))
     if element.tag == "header":
         return root.tag != "body" or element.closest("article, section") is not None
     return element.closest("blockquote, figure") is not None

@@ -89,7 +89,7 @@ class Declared:
         return named[0] if len(named) == 1 else None
 
     def prices(self) -> list[str]:
-        """Those of the page's products. Variants' prices often show only once one is picked."""
+        """Those of the page's products, with their availability. A variant's may not be shown."""
         return sorted(price for thing in self.things for price in _prices(thing))
 
     def modified(self, root: Element, *, is_forum: bool) -> str | None:
@@ -152,8 +152,7 @@ def _prices(value: Any) -> Iterator[str]:
         for item in value:
             yield from _prices(item)
     elif isinstance(value, dict):
-        yield from (
-            str(value[name]) for name in ("price", "lowPrice", "highPrice") if name in value
-        )
+        terms = "price", "lowPrice", "highPrice", "availability"
+        yield from (str(value[name]) for name in terms if name in value)
         for name in ("offers", "hasVariant", "priceSpecification"):
             yield from _prices(value.get(name))

@@ -54,7 +54,7 @@ _FURNITURE = re.compile(
     (?:sidebar|sidenav|nav(?:bar|igation|links?|header|footer)?|breadcrumbs?|pagination|pager
         |prevnext|toc|masthead|colophon|copyright|printfooter|editsection|headerlink|skiplink
         |signature|avatar|postprofile|userinfo|authorbio|authorbox|version(?:banner|badge)
-        |share|sharing|sharedaddy|social|newsletter|cookie(?:consent|notice|law)?
+        |share|sharing|sharedaddy|social|newsletter|cookie(?:consent|notice|law|banner|bar)
         |ads?|advert(?:isement)?s?|adsbygoogle|sponsored|upsells|crosssells|readnext
         |(?:related|recent|latest|popular|random|trending|similar|recommended)
             (?:posts?|articles?|products?|comments|threads|topics|stories)
