@@ -112,12 +112,37 @@ def fingerprint(html):
         '<aside class="product-info">${n}</aside>',
         '<button class="zoom"><img src="/{n}.jpg"></button>',
         '<div id="cookies">We keep them for {n} days.</div>',
+        "<p>Sow.</p><div><p>Sow {n}.</p><h2>Related posts</h2></div>",
+        "<p>Sow.</p><div><h2>Related posts</h2><h2>Sowing</h2>{n}</div>",
         "<blockquote>Quoted<footer>Reader {n}</footer></blockquote>",
     ],
 )
 def test_a_small_edit_counts(edited):
     before, after = (page("Beans", body=f"<h1>Beans</h1>{edited.format(n=n)}") for n in (11, 12))
     assert fingerprint(before) != fingerprint(after)
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        '<div class="mt-8"><h2>Customers also bought</h2><a href="/{n}">Peas</a></div>',
+        '<div class="RelatedPosts_wrapper__x1Y2z"><a href="/{n}">Peas</a></div>',
+        '<div class="most-read"><a href="/{n}">Peas</a></div>',
+        '<div class="delivery-estimate">Get it by May {n}</div>',
+        '<span><i class="fa fa-eye"></i> {n}</span>',
+        "<p>In stock ({n} available)</p>",
+        "<p>Noch {n} Stück auf Lager</p>",
+        "<p>{n} sold in the last 24 hours</p>",
+        "<p>&copy;20{n} Ann</p>",
+        "<p>Copyright (c) 1998-20{n} Ann</p>",
+        '<img src="/static/version17000000{n}/beans.jpg">',
+        '<img src="/_next/image?url=%2Fbeans.jpg&amp;dpl=dpl_A{n}">',
+    ],
+)
+def test_what_changes_by_itself_does_not_count(noise):
+    body = f"<h1>Beans</h1><p>Bred in 2011.</p>{noise}"
+    before, after = (page("Beans", body=body.format(n=n)) for n in (11, 12))
+    assert fingerprint(before) == fingerprint(after)
 
 
 def test_selling_out_counts():

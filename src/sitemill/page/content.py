@@ -72,6 +72,7 @@ class Layout:
         found = root.select(self._selectors.furniture)
         if self._links_to_comments:
             found += root.select(_COMMENT_LINKS)
+        found += filter(None, map(_box_of_teasers, root.iter_elements(("h2", "h3"))))
         # Each change to the tree makes the next search index it anew, so all searches come first.
         found = list(filterfalse(_is_misnamed, found))
         return [element.extract() for element in found]
@@ -84,6 +85,17 @@ def _containers(ids: frozenset[str]) -> list[str]:
         for names, selector in _CONTAINERS
         if not names or ids.intersection(names)
     ]
+
+
+def _box_of_teasers(heading: Element) -> Element | None:
+    """Where classes only name styles, a box of other pages is known by the heading that opens it."""
+    if not furniture.TEASERS.fullmatch(heading.text):
+        return None
+    box = heading.closest(":is(div, section):not(:has(h1))")
+    is_its_own = box and box.select(heading.tag) == [heading]
+    return (
+        box if box and is_its_own and box.text.lstrip().startswith(heading.text.strip()) else None
+    )
 
 
 def _is_bare(root: Element) -> bool:

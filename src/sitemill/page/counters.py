@@ -58,8 +58,11 @@ _KINDS = {
     "viewed": r"@\ 1\ time\b",
     "online viewing": rf"""online\ ?:?\ ?{_NUMBER}|{_NO_PRICE}{_NUMBER}\ ?
         (?:users?|members?|guests?|people|person)\ (?:are\ |is\ )?@""",
-    "stock left": rf"""only\ \d{{1,4}}\ left(?:\ in\ stock)?
-        |{_NO_PRICE}\d{{1,6}}\ (?:left\ )?in\ stock""",
+    "stock left lager voorraad": rf"""only\ \d{{1,4}}\ left(?:\ in\ stock)?
+        |in\ stock\ ?[(:]\ ?\d{{1,6}}\b(?![.,/-]\d)
+        |{_NO_PRICE}\d{{1,6}}\ (?:(?:left|items?|units?|stück)\ )?(?:[ie]n|auf|op)\ @""",
+    "sold": r"\d{1,6}\ @\ in\ (?:the\ )?last",
+    "© copyright": r"@(?:\ ©|\ \(c\))?\ ?(?:19|20)\d\d(?:\ ?[-\u2013]\ ?\d{2,4})?",
     "generated last current server now currently": rf"""
         (?:generated|last\ (?:updated?|modified|built)|(?:current|server)\ time|time\ now\ is
             |it\ is\ currently)
@@ -110,4 +113,4 @@ def _around(raw: bytes, places: list[int]) -> str:
 @cache
 def _pattern(kind: str) -> re.Pattern[str]:
     phrase = _KINDS[kind].replace("@", _any(kind))
-    return re.compile(rf"\b(?:{phrase})", re.VERBOSE | re.IGNORECASE)
+    return re.compile(rf"(?<!\w)(?:{phrase})", re.VERBOSE | re.IGNORECASE)

@@ -33,7 +33,7 @@ _PER_VISIT = re.compile(
     re.IGNORECASE,
 )
 _ASSET_VERSION = re.compile(
-    r"^(?:https?:)?//[^/]*|[?&](?:(?:v|t|rev|version|itok)=[\w.-]*|[\da-f]+$)"
+    r"^(?:https?:)?//[^/]*|[?&](?:(?:v|t|rev|version|itok|dpl)=[\w.-]*|[\da-f]+$)|/version\d{10}"
     r"|(?<=[^\W\d])[.-](?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,}(?=\.\w+(?:\?|$))"
 )
 _TITLE_SUFFIX = re.compile(r"(.+) [-|–—·•»] ")

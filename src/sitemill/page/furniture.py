@@ -20,8 +20,9 @@ _FORUM_POSTS = {
     "ipsType_richText": "[data-role=commentContent]",  # Invision
     "Post-body": ".Post-body",  # Flarum
 }
-# What counts views or tells the time on a list of threads, under a name that does not say so.
+# What counts views or tells the time, mostly on a list of threads, under a name that hides it.
 _IN_FORUM_LISTS = {
+    "fa-eye": ":is(span, small):has(> .fa-eye)",  # a number beside an icon
     "topiclist": "p.time, #page-body > p.right",  # phpBB
     "structItem-cell--meta": ".structItem-cell--meta",  # XenForo 2
     "discussionListItem": ".discussionListItem .stats",  # XenForo 1
@@ -43,6 +44,7 @@ _LANDMARKS = """[role]:is([role=navigation], [role=complementary], [role=banner]
 # An id that a generator made from a heading, as for a section on "Navigation", names content.
 _NOT_A_SECTION = ":not(h1, h2, h3, h4, h5, h6, dt, span, .section, section:not([class]))"
 _MOST_NAMES = 200
+_MODULE_HASH = re.compile(r"(?<=[a-z])__(?=.*[A-Z\d])[\w-]{5}$")  # as in Related_box__x1Y2z
 _NAME = re.compile(r"[A-Za-z][\w-]{1,60}", re.ASCII)
 
 # A class or an id that names furniture. It must match whole, with its dashes and underscores
@@ -58,6 +60,8 @@ _FURNITURE = re.compile(
         |ads?|advert(?:isement)?s?|adsbygoogle|sponsored|upsells|crosssells|readnext
         |(?:related|recent|latest|popular|random|trending|similar|recommended)
             (?:posts?|articles?|products?|comments|threads|topics|stories)
+        |most(?:read|popular|viewed)|morestories|(?:breaking)?newsticker|announcementbar
+        |deliveryestimate|estimateddelivery
         |recentlyviewed|recommendations|tagcloud|widgetarea|calendarwrap|minicart
         |views|hits|likes|visitors|(?:view|hit|visit|visitor|like|comment|share|download|read)s?
             count(?:er)?|pageviews|online(?:list|users)|whosonline|statblock|countdown
@@ -65,10 +69,16 @@ _FURNITURE = re.compile(
         |comments?(?:area|list|link|title|form|respond|number|queryloop|template))
     (?:s|wrap|wrapper|container|area|box|bar|block|section|links?|buttons?|icons|list|menu|widget
         |banner|slot|left|right|primary|secondary|\d+)?
-    |related|(?:yarpp|crp)related|counter|footer|(?:site|page)footer|siteheader|wgo
+    |related|(?:yarpp|crp)related|counter|foot(?:er)?|(?:site|page)footer|siteheader|wgo
     |wpblock(?:post)?comments|wpblock(?:calendar|archives|rss)
     |widget(?:recent\w+|calendar|archive|categories)""",
     re.VERBOSE,
+)
+TEASERS = re.compile(
+    r"""\s*(?:(?:related|similar|recommended|popular|trending|more)\ (?:products|posts|articles|stories)
+      |you\ m(?:ay|ight)\ also\ like|customers\ also\ \w+|recently\ viewed|most\ (?:read|viewed)
+      |read\ next)\W*""",
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
@@ -116,5 +126,5 @@ def _tells(attribute: str) -> bool:
 
 
 def _is_furniture(name: str) -> bool:
-    bare = name.lower().replace("-", "").replace("_", "")
+    bare = _MODULE_HASH.sub("", name).lower().replace("-", "").replace("_", "")
     return bool(_NAME.fullmatch(name) and _FURNITURE.fullmatch(bare))
