@@ -113,6 +113,12 @@ def test_what_is_allowed_gives_no_finding(entry):
     assert found(saved(urlset("/a", entry))) == []
 
 
+def test_a_generators_signature_and_an_ascii_declaration_are_no_errors():
+    signed = urlset("/a").replace("<urlset", '<urlset generatedBy="WIX"')
+    assert found(saved(signed)) == [("unknown-extension", 2)]
+    assert found(saved(urlset("/a").replace("UTF-8", "us-ascii"))) == []
+
+
 def test_the_line_is_that_of_the_field():
     entry = url("/x", "\n<lastmod>2024-01-01</lastmod>\n<priority>high</priority>\n")
     assert found(saved(urlset("<!-- one\ntwo -->", entry))) == [("bad-priority", 7)]

@@ -123,7 +123,7 @@ define(
 define(
     "unknown-extension",
     "warning",
-    "An element belongs to no extension that search engines document.",
+    "An element or an attribute belongs to no extension that search engines document.",
     "Remove it, unless some other reader of the sitemap needs it.",
 )
 define(

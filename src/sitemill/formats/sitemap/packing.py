@@ -69,7 +69,7 @@ def to_utf8(raw: bytes, faults: Faults) -> bytes:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
     else:
-        if declared:
+        if declared and not (declared.upper() == "US-ASCII" and raw.isascii()):
             faults.add("encoding", f"The file declares the encoding {declared}, not UTF-8.", 1)
         return raw if whole == len(raw) else raw[:whole] + DAMAGE.encode()
     if len(raw) > MAX_BYTES:

@@ -226,7 +226,9 @@ class Scanner:
         for name in root.attrib:
             if not name.endswith("XMLSchema-instance}schemaLocation"):
                 message = f"<{self._root}> takes no attribute {quoted(name)}."
-                self._faults.add("unexpected-content", message, line)
+                is_slip = name.lower().startswith("xml")  # others only sign the file, as Wix's does
+                rule = "unexpected-content" if is_slip else "unknown-extension"
+                self._faults.add(rule, message, line)
 
     def _strays(self) -> Iterator[Part]:
         """Judges what lay between the entries. Entries under another name are read even so."""
