@@ -181,3 +181,9 @@ def test_a_log_written_by_nginx(tmp_path):
     result = sitemill.coverage("access.log", show="never-fetched")
     assert result.logs.hits == {"googlebot": 9, "bingbot": 3} and names(result) == ["b"]
     assert [(kind.why, kind.hits) for kind in result.logs.waste] == [("not found", 3)]
+
+
+def test_a_forwarded_client_and_timings_before_the_referrer_are_read():
+    forwarded = hit("/a", client="192.0.2.1, 198.51.100.7, 198.51.100.8")
+    timed = hit("/b").replace(' 5 "-"', ' 5 0.012 - "-"')
+    assert names(sitemill.coverage(log(forwarded, timed), show="never-fetched")) == ["caf%C3%A9"]
