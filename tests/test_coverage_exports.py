@@ -187,3 +187,18 @@ def test_wrong_files_are_named_and_the_rest_is_used(cli):
 def test_no_table_without_a_reason_condemns_a_page(rows):
     result = sitemill.coverage(write_zip("x.zip", {"Table.csv": rows}))
     assert result.total.not_indexed == 0
+
+
+def test_a_renamed_report_on_speed_says_nothing_of_indexing():
+    sheets = tables([B], "LCP issue: longer than 4s (mobile)")
+    sheets["Table.csv"] = [["Example URL", "Group population", "Group LCP"], [B, 3, 4.1]]
+    result = sitemill.coverage(write_zip("export.zip", sheets))
+    assert "another report" in result.failures[0] and result.total.not_indexed == 0
+
+
+def test_the_charts_dates_settle_the_order_of_the_tables():
+    sheets = tables([B], CRAWLED)
+    sheets["Chart.csv"][1:] = [["2/28/2025", 1], ["3/1/2025", 1]]
+    sheets["Table.csv"][1][1] = "2/3/2025"
+    (page,) = sitemill.coverage(write_folder("export", sheets)).pages
+    assert page.last_crawled == "2025-02-03"

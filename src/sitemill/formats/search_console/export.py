@@ -58,6 +58,8 @@ def read_export(
     if len(tables) > 1:
         raise SourceError(f"{path} holds several exports. Give each as its own zip or folder.")
     others = [sheet for sheet in own + beside if not _table(sheet)]
+    if day_first is None:
+        day_first = _day_first([cell for sheet in own for row in sheet for cell in row[:2]])
     chart = next(filter(None, (_chart(sheet, day_first) for sheet in others)), [])
     day = chart[-1][0] if chart else day or _modified(path)
     if not tables:
@@ -74,7 +76,7 @@ def read_export(
             f"{path} does not say whether its URLs are indexed: Metadata.csv does. Give the zip as "
             'downloaded, or add --reason indexed or --reason "Crawled - currently not indexed".'
         )
-    if any(re.match(r"(?i)status|item|video", name) for name in table.head[1:]):
+    if _is_another_report(table):
         raise SourceError(f"{path} is from a validation or another report. Export Indexing, Pages.")
     stated = _count(chart[-1][1]) if chart else None
     is_cut = len(table.rows) < stated if stated else len(table.rows) >= MAX_ROWS
@@ -86,6 +88,14 @@ def read_export(
     return Export(
         day, _evidence(path, table, reason, day, notes, day_first), None if is_cut else reason
     )
+
+
+def _is_another_report(table: _Table) -> bool:
+    """Core Web Vitals and others also name URLs and an issue, but put figures beside them."""
+    has_figures = all(
+        row[1:] and re.fullmatch(r"\d{1,4}(?:[.,]\d+)?", row[1]) for row in table.rows
+    )
+    return has_figures or any(re.match(r"(?i)status|item|video", name) for name in table.head[1:])
 
 
 def _evidence(
@@ -185,16 +195,21 @@ def _chart(sheet: Sheet, day_first: bool | None) -> Sheet:
 
 
 def _days(texts: list[str], day_first: bool | None) -> dict[str, str]:
-    """Each text that is a date. One such as 31/01/2025 settles the order for all."""
+    """Each text that is a date."""
     if day_first is None:
-        pairs = [m.groups() for text in texts if (m := re.match(r"(\d\d?)\D(\d\d?)\D\d\d", text))]
-        orders = {int(a) > 12 for a, b in pairs if max(int(a), int(b)) > 12}
-        day_first = orders.pop() if len(orders) == 1 else None
+        day_first = _day_first(texts)
     days = {}
     for text in set(texts):
         with suppress(ValueError):
             days[text] = w3c(text, day_first)[:10]
     return days
+
+
+def _day_first(texts: list[str]) -> bool | None:
+    """One date such as 31/01/2025 settles the order for all."""
+    pairs = [m.groups() for text in texts if (m := re.match(r"(\d\d?)\D(\d\d?)\D\d\d", text))]
+    orders = {int(a) > 12 for a, b in pairs if max(int(a), int(b)) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _count(text: str) -> int | None:
