@@ -14,7 +14,8 @@ _ARRANGES = re.compile(
     re.I | re.X,
 )
 _FILTERS = re.compile(
-    r"""(?: colou?r | size | brand | material | rating | in_?stock | availability | varia(?:nt|tion)(?:_?id)?
+    r"""(?: colou?r | size | brand | material | rating | in_?stock | availability
+      | varia(?:nt|tion)(?:_?id)?
       | (?:m(?:in|ax)_?)?price(?:_?(?:min|max|from|to))? | (?:filter|facet|attribute_)[^=]*
     )(?:\[[^=]*|%5B[^=]*)?=""",
     re.I | re.X,

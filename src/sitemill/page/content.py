@@ -88,7 +88,7 @@ def _containers(ids: frozenset[str]) -> list[str]:
 
 
 def _box_of_teasers(heading: Element) -> Element | None:
-    """Where classes only name styles, a box of other pages is known by the heading that opens it."""
+    """Where classes only name styles, a box of other pages is known by its heading."""
     if not furniture.TEASERS.fullmatch(heading.text):
         return None
     box = heading.closest(":is(div, section):not(:has(h1))")

@@ -75,7 +75,8 @@ _FURNITURE = re.compile(
     re.VERBOSE,
 )
 TEASERS = re.compile(
-    r"""\s*(?:(?:related|similar|recommended|popular|trending|more)\ (?:products|posts|articles|stories)
+    r"""\s*(?:(?:related|similar|recommended|popular|trending|more)
+        \ (?:products|posts|articles|stories)
       |you\ m(?:ay|ight)\ also\ like|customers\ also\ \w+|recently\ viewed|most\ (?:read|viewed)
       |read\ next)\W*""",
     re.VERBOSE | re.IGNORECASE,
