@@ -7,7 +7,7 @@ import pytest
 
 import sitemill
 from tests.support.folders import dates, day, listed
-from tests.support.site import page, redirect
+from tests.support.site import Reply, page, redirect
 
 PATHS = [f"/{name}" for name in "ash beech cedar elm fir larch oak pine rowan yew".split()]
 MAINTENANCE = page("Back soon")
@@ -96,3 +96,20 @@ def test_one_page_that_breaks_down_with_200_keeps_its_entry_and_date(site, path,
 def test_a_page_about_maintenance_is_a_page(site):
     site.routes["/ash"] = page("Maintenance", "/")
     assert sitemill.build(site.url, output="out", now=day(2)).changed == 1
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_orphans_come_back_after_a_loss_was_held_back(site, status):
+    healthy = site.routes = site.routes | {"/": page("Home")}
+    site.routes = healthy | dict.fromkeys(PATHS, Reply(status=status))
+    with pytest.raises(sitemill.NotPublishedError):
+        sitemill.build(site.url, output="out")
+    site.routes = healthy
+    assert sitemill.build(site.url, output="out").outcome == "unchanged"
+
+
+def test_orphans_outlive_a_lost_state(site):
+    site.routes["/"] = page("Home", *PATHS[2:])
+    del site.routes[PATHS[0]]
+    sitemill.build(site.url, output="out", state="new.db")
+    assert list(dates(site.url)) == ["/", *PATHS[1:]]

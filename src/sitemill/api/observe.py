@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 
 from xxhash import xxh3_64_hexdigest
 
@@ -35,11 +35,13 @@ def crawl_site(
     context: Context,
     *,
     leads: Iterable[str] | None = None,
+    past: Iterable[str] = (),
     detail: bool = False,
 ) -> str:
     """Crawls from `start`, going on where a killed crawl stopped. Returns the public base URL.
 
     With `leads` it fetches only those and the pages it knows, and follows no links.
+    `past` are the pages that it listed before the state was lost.
     """
     settings, follows = context.settings, leads is None
     analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
@@ -70,7 +72,7 @@ def crawl_site(
                     walk.add_leads(dates, sitemap)
                     frontier.hint((loc, date) for loc, date in dates.items() if date)
             if driver.run() and settings.max_depth is None:
-                _add(walk, pages.locs(), vouched=True)
+                _add(walk, chain(pages.locs(), past), vouched=True)
             complete = driver.run()
         if not detail:  # to an audit, a loop or a failing page is a finding
             driver.doubt_loops(pages)

@@ -56,10 +56,13 @@ class Pages:
         }
 
     def locs(self) -> Iterator[str]:
-        """Every page that was listable when last seen, or that only our look keeps unlisted."""
+        """Every page that was listable when last seen, that only our look keeps unlisted, or that
+        is still published because its loss was held back."""
         query = """SELECT loc FROM claim ours WHERE source = ? AND (reason IS NULL OR (
             EXISTS (SELECT 1 FROM claim WHERE loc = ours.loc AND reason IS NULL)
-            AND reason = (SELECT reason FROM url WHERE loc = ours.loc)))"""
+            AND reason = (SELECT reason FROM url WHERE loc = ours.loc)) OR (
+            EXISTS (SELECT 1 FROM url WHERE loc = ours.loc AND reason IS NULL)
+            AND NOT EXISTS (SELECT 1 FROM claim WHERE loc = ours.loc AND reason IS NULL)))"""
         return (loc for (loc,) in self._db.execute(query, (self._source,)))
 
     def locs_of(self, keys: Iterable[int]) -> dict[int, str]:

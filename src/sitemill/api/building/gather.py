@@ -38,6 +38,8 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     inherits = not has_published(state) and not any(
         source.withdraws for source in sources if source.name != BY_HAND
     )
+    # So too of a site's orphans, where no other source can have listed them.
+    is_lone = not has_published(state) and sum(source.name != BY_HAND for source in sources) == 1
     heir = None
     for source in sorted(sources, key=_turn):
         base_url = gathered.base_url
@@ -46,7 +48,8 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
         source_id = claims.source_id(state, source.name, source.kind)
         gathered.source_ids.append(source_id)
         heir = source_id if source.kind in ("feed", "oai") else heir
-        past = list(listed_locs(state)) if inherits and source.kind == "log" else []
+        has_past = {"log": inherits, "site": is_lone}.get(source.kind)
+        past = list(listed_locs(state)) if has_past else []
         mount = context.settings.mounts.get(source.target) if source.kind == "folder" else None
         try:
             found = _run(state, source_id, source, with_base(context, mount or base_url), past)
@@ -88,7 +91,7 @@ def _run(
     if source.kind == "site":
         from sitemill.api.observe import crawl_site
 
-        return crawl_site(state, source_id, source.target, context)
+        return crawl_site(state, source_id, source.target, context, past=past)
     if source.kind == "folder":
         from sitemill.api.scan import scan_folder
 
