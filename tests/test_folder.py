@@ -62,6 +62,7 @@ def test_what_is_no_page_is_left_out_with_its_reason():
     expected = {
         "404.html": "error-page",
         "de/404.html": "error-page",
+        "200.html": "utility",
         "node_modules/x/demo.html": "hidden",
         "vendor/x/demo.html": "hidden",
         ".hidden/a.html": "hidden",

@@ -97,6 +97,8 @@ class Walk:
             return Reason.ERROR_PAGE, ""
         if at_top and _NAMED_ERROR_PAGE.fullmatch(name):
             return Reason.ERROR_PAGE, ""
+        if path == "200.html" and not _are_numbered(siblings, at_top=True):
+            return Reason.UTILITY, "what a single-page app shows at any address"
         if at_top and _OWNERSHIP.fullmatch(name):
             return Reason.UTILITY, "proves to a search engine who owns the site"
         return _NONE
