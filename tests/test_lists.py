@@ -229,7 +229,7 @@ def test_dates_under_another_name_are_not_taken_for_lastmod():
         (f"[{ONE},\n{TWO}", "list:2: .*cut short"),
         ("[" * 100_000, "Nested too deeply"),
         (CSV.encode("utf-16-le"), "--encoding"),
-        (gzip.compress(CSV.encode())[:-9], "unfinished gzip"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-9], "unfinished gzip"),
         (b"PK\x03\x04 and no more", "spreadsheet"),
         (b"PAR1 and no more", "Parquet"),
     ],
