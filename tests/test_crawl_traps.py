@@ -70,7 +70,8 @@ def test_action_links_are_never_fetched(serve):
         /ucp.php?mode=logout /delete/7
         /index.php?action=post;board=1.0 /w?title=A&action=watch /account/delete /posts/2024/vote
         /delete.php /vote?id=3 /posting.php?mode=reply&t=1 /my-post/edit /api/items/7/delete
-        /add-to-cart/mug/ /index.php?hash=a&mark=forums /viewonline.php /wp-login.php""".split()
+        /add-to-cart/mug/ /unsubscribe/abcdef
+        /index.php?hash=a&mark=forums /viewonline.php /wp-login.php""".split()
     site = site_of(serve, ["/a"], *actions)
     site.routes["/a"] = page("Ants", body='<a rel="nofollow" href="/lock">lock</a>')
     assert crawl(site) == ["/", "/a"]

@@ -24,6 +24,7 @@ _EVERYDAY = _HANDLINGS | frozenset(
     """accept add archive block close complete del flag follow lock optout pin rate read report
     restore star subscribe trash watch deleteaccount removeitem""".split()
 )
+_SECTIONS = frozenset({"edit", "remove", "reply", "vote"})  # that a site may well have
 _INDEXES = frozenset({"tag", "tags", "glossary", "wiki"})
 _RECORD = re.compile(
     r"(?:post|comment|thread|topic|discussion|question|answer|message|poll|idea|issue|ticket|task"
@@ -122,8 +123,9 @@ class _Use(NamedTuple):
             return False
         if after:  # as in /comment/reply/node, /wiki/edit/Home and /edit/main/README.md
             is_of_a_file = before[-1:] in (["wiki"], ["page"]) or after[0] in ("main", "master")
-            has_figures = any(map(str.isdigit, after[0])) and not is_a_name(before)
-            return self._follows_record() or is_of_a_file or (has_figures and not vouched)
+            names_a_thing = word not in _SECTIONS or any(map(str.isdigit, after[0]))
+            is_guess = names_a_thing and not (vouched or is_a_name(before))
+            return self._follows_record() or is_of_a_file or is_guess
         if is_a_name(before):
             return False
         return self._follows_record() or not (vouched or is_at_the_top(before))
