@@ -172,8 +172,8 @@ def _audited(page: Page) -> AuditedPage:
         round(page.rank, 3),
         len(page.sources),
         len(page.links),
-        " ".join(page.terms),
-        " ".join(page.terms_in),
+        page.terms,
+        page.terms_in,
     )
 
 

@@ -104,7 +104,10 @@ def links_in(state: State, url: str, offset: int = 0, limit: int = 50) -> list[L
         f"""SELECT url, title, anchors FROM audit_page JOIN audit_link ON page = id
             WHERE id IN ({",".join(map(str, sources))}) ORDER BY id"""
     )
-    return [LinkIn(source, title, anchors_to(anchors, keys)) for source, title, anchors in rows]
+    return [
+        LinkIn(source, title, list(dict.fromkeys(text for _, text in anchors_to(anchors, keys))))
+        for source, title, anchors in rows
+    ]
 
 
 def anchor_texts(state: State, url: str, sample: int = 500) -> list[tuple[str, int]]:
@@ -113,10 +116,10 @@ def anchor_texts(state: State, url: str, sample: int = 500) -> list[tuple[str, i
     return Counter(text for link in links for text in link.anchors).most_common()
 
 
-def verdicts(state: State, source: int) -> dict[str, tuple[str, str | None]]:
-    """The reason and its detail, for each address of a pass that is not to be listed."""
-    query = "SELECT loc, reason, detail FROM claim WHERE source = ? AND reason IS NOT NULL"
-    return {loc: (reason, detail) for loc, reason, detail in state.db.execute(query, (source,))}
+def verdicts(state: State, source: int) -> Iterator[tuple[str, str | None, str]]:
+    """Each address of a pass in order, with any reason against listing it and its detail."""
+    query = "SELECT loc, reason, coalesce(detail, '') FROM claim WHERE source = ? ORDER BY loc"
+    return state.db.execute(query, (source,))
 
 
 def earlier_looks(state: State) -> Iterator[tuple[str, int, int, str]]:

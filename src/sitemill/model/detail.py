@@ -18,7 +18,7 @@ class Detail(Struct, array_like=True, gc=False):
     has_code: bool = False
     is_list: bool = False  # of other pages
     text_hash: int = 0
-    sketch: tuple[int, ...] = ()  # the lowest hashes of the text's snippets, in order
+    sketch: bytes = b""  # the lowest hashes of the text's snippets, in order, as an array("I")
     terms: str = ""  # the most frequent words, separated by spaces
     counts: tuple[int, ...] = ()  # of each term
     repeated: tuple[str, int] | None = None  # a word that crowds the prose, and its count
@@ -50,11 +50,11 @@ def pack_anchors(targets: list[str], texts: list[str]) -> bytes:
     return msgpack.encode((keys, zlib_ng.compress("\0".join(texts).encode(errors="replace"), 1)))
 
 
-def anchors_to(packed: bytes, wanted: Container[int]) -> list[str]:
-    """The distinct texts of the links whose keys are wanted."""
+def anchors_to(packed: bytes, wanted: Container[int]) -> list[tuple[int, str]]:
+    """The key and the text of each link that has a text and whose key is wanted."""
     if not packed:
         return []
     keys, texts = msgpack.decode(packed)
     pairs = zip(array("I", keys), zlib_ng.decompress(texts).decode().split("\0"), strict=False)
-    found = (" ".join(text.split())[:200] for key, text in pairs if key in wanted)
-    return list(dict.fromkeys(filter(None, found)))
+    found = ((key, " ".join(text.split())[:200]) for key, text in pairs if key in wanted)
+    return [(key, text) for key, text in found if text]

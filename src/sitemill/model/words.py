@@ -20,7 +20,7 @@ STOP_WORDS = frozenset(
 )
 
 _MARKS = (punctuation.replace("_", "") + whitespace).encode()
-_TO_SPACES = bytes.maketrans(_MARKS, b" " * len(_MARKS))
+_SIMPLER_ASCII = bytes.maketrans(_MARKS, b" " * len(_MARKS)).lower()
 _OTHER_MARKS = re.compile(
     r"[\u00a0-\u00bf\u2000-\u200b\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f]"
 )
@@ -29,8 +29,8 @@ _OTHER_MARKS = re.compile(
 def simplified(text: str) -> str:
     """The text in lower case, with spaces for its punctuation."""
     if not text.isascii():
-        text = _OTHER_MARKS.sub(" ", text)
-    return text.lower().encode(errors="replace").translate(_TO_SPACES).decode()
+        text = _OTHER_MARKS.sub(" ", text).lower()
+    return text.encode(errors="replace").translate(_SIMPLER_ASCII).decode()
 
 
 def telling_words(text: str) -> list[str]:

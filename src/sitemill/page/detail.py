@@ -17,7 +17,7 @@ from sitemill.page.terms import crowding_word, read_words
 
 _MOST = 50  # examples of one fault on one page
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ANCHORS, _HREFS = XPath("//a[@href]"), XPath("//a/@href")
+_HREFS = XPath("//a/@href")
 _MEDIA = ("img", "iframe", "video", "audio", "embed", "object", "canvas", "form")
 _CODE = ("pre", "code")
 _INTRODUCTION = 400  # characters
@@ -73,7 +73,7 @@ class Survey:
 
     def _read_links(self, document: Document) -> None:
         detail, base = self._detail, self._declared.base
-        anchors: list[Element] = _ANCHORS(document)  # type: ignore[assignment]
+        anchors = document.select("a[href]")
         targets = [target or "" for target in resolve_each(base, _HREFS(document))]  # type: ignore[arg-type]
         texts = [anchor.text.strip() or _label(anchor) for anchor in anchors]
         together = "\n" + "\n".join(targets)

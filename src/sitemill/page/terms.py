@@ -1,12 +1,13 @@
 """A text's words: how many, which are frequent, and a sketch by which to know its near copies."""
 
 import re
+from array import array
 from collections import Counter
-from itertools import filterfalse
-from operator import itemgetter
-from zlib import crc32
+from functools import lru_cache
+from itertools import filterfalse, islice
 
 from xxhash import xxh3_64_intdigest
+from zlib_ng.zlib_ng import crc32
 
 from sitemill.model.detail import Detail
 from sitemill.model.words import STOP_WORDS, UNSPACED, simplified, stem, telling_words
@@ -18,7 +19,7 @@ _SKETCH = 48
 _END = 1_500  # bytes; a longer text is sketched by its two ends
 _CROWDING = 0.1  # of all words
 _LEAST_REPEATS = 20
-_TERM = re.compile(r"(?<!\S)(?=\S*[^\W\d_]{2})\S{3,40}(?!\S)")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 # A text is cut wherever two bytes of a fixed set meet. So an edit disturbs only its own snippet,
 # of some five words, in any script.
 _CUTS = bytes(0 if byte % 5 == 0 else byte for byte in range(256))
@@ -40,10 +41,9 @@ def read_words(detail: Detail, text: str, title: str) -> bool:
     if 2 * len(unheaded) >= len(named):  # else the headings have borne the title out
         detail.unsaid = tuple([word for word in unheaded if stem(word) not in plain])
     counts = Counter(filterfalse(STOP_WORDS.__contains__, sample))
-    repeated = sorted(
-        [item for item in counts.items() if item[1] > 1], key=itemgetter(1), reverse=True
-    )
-    terms = _TERM.findall(" ".join([word for word, _ in repeated[: 2 * _TERMS]]))[:_TERMS]
+    repeated = [word for word, count in counts.items() if count > 1]
+    repeated.sort(key=counts.__getitem__, reverse=True)
+    terms = list(islice(filter(_is_term, repeated[: 2 * _TERMS]), _TERMS))
     detail.terms, detail.counts = " ".join(terms), tuple(map(counts.__getitem__, terms))
     return bool(terms) and detail.counts[0] > _CROWDING / 2 * len(sample)
 
@@ -54,6 +54,11 @@ def crowding_word(prose: str, terms: str) -> tuple[str, int] | None:
     term = max(terms.split()[:3], key=words.count)
     count = words.count(term)
     return (term, count) if count >= max(_LEAST_REPEATS, _CROWDING * len(words)) else None
+
+
+@lru_cache(10_000)
+def _is_term(word: str) -> bool:
+    return 3 <= len(word) <= 40 and _TWO_LETTERS.search(word) is not None
 
 
 def _sample(plain: str) -> tuple[list[str], int]:
@@ -67,7 +72,7 @@ def _sample(plain: str) -> tuple[list[str], int]:
     return words, round(max(len(words) - cut, 1) * step / _STRETCH)
 
 
-def _sketch(data: bytes) -> tuple[int, ...]:
+def _sketch(data: bytes) -> bytes:
     ends = data[:_END] + data[_END:][-_END:]
     snippets = ends.translate(_CUTS, b" ").split(b"\0\0")
-    return tuple(sorted(set(map(crc32, snippets)))[:_SKETCH])
+    return array("I", sorted(set(map(crc32, snippets)))[:_SKETCH]).tobytes()

@@ -49,22 +49,20 @@ def look_at(source: Source, context: Context) -> Site:
 
 
 def _load(site: Site, state: State, source_id: int, ids: "_Addresses", context: Context) -> None:
-    against, packed_links = verdicts(state, source_id), []
+    for loc, reason, why in verdicts(state, source_id):
+        page = site.add(loc)
+        ids[loc], page.reason, page.why = page.id, reason, why
+        site.complete &= reason not in _CUT_SHORT
     for seen in Pages(state, source_id).observations():
-        page = site.add(seen.loc)
-        ids[seen.loc], page.status = page.id, seen.status
-        if verdict := against.get(seen.loc):
-            page.reason, page.why = verdict[0], verdict[1] or ""
-            site.complete &= page.reason not in _CUT_SHORT
+        page = site.by_loc[seen.loc]
+        if not page.id % 1_000:
+            context.notes.progress("following links", page.id, len(site.pages))
+        page.status = seen.status
         if facts := seen.facts:
             page.facts = facts
             if facts.detail:
                 page.detail, facts.detail = unpack_detail(facts.detail), b""
-        packed_links.append(seen)
-    for page, packed in zip(list(site.pages), packed_links, strict=True):
-        if not page.id % 1_000:
-            context.notes.progress("following links", page.id, len(packed_links))
-        page.links = list(ids.targets(packed) - {page.id, _NOWHERE})
+        page.links = tuple(ids.targets(seen) - {page.id, _NOWHERE})
     if ids.folder:
         _add_named_files(site, ids)
 
@@ -112,7 +110,7 @@ class _Addresses(dict[str, int]):
         if exists and name.partition(".")[0].lower() in ("index", "default"):
             spellings.append(f"{parent}/")
         if page := next(filter(None, map(site.by_loc.get, spellings)), None):
-            page.keys.append(link_key(loc.encode()))
+            page.keys += (link_key(loc.encode()),)
         elif not exists:
             page = site.add(loc)
             page.reason, page.why = Reason.NOT_FOUND, "no such file"

@@ -1,7 +1,9 @@
 """Finds pages that share a value, or most of their text."""
 
+from array import array
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import xor
 
@@ -16,17 +18,19 @@ def prominence(page: Page) -> tuple[int, int, str]:
     return -len(page.sources), len(page.loc), page.loc
 
 
-def sharing(pages: Iterable[Page], value_of: Callable[[Page], Hashable]) -> Iterator[list[Page]]:
+def sharing(pages: list[Page], value_of: Callable[[Page], Hashable]) -> Iterator[list[Page]]:
     """Each set of pages with one value, the strongest first. Translations may share anything."""
-    groups: dict[Hashable, list[Page]] = {}
-    for page in pages:
-        if value := value_of(page):
-            groups.setdefault(value, []).append(page)
+    values = list(map(value_of, pages))
+    groups: dict[Hashable, list[Page]] = {
+        value: [] for value, count in Counter(values).items() if value and count > 1
+    }
+    for page, value in zip(pages, values, strict=True):
+        if value in groups:
+            groups[value].append(page)
     for group in groups.values():
-        if len(group) > 1:
-            first, *others = sorted(group, key=prominence)
-            if others := [page for page in others if not _translates(page, first)]:
-                yield [first, *others]
+        first, *others = sorted(group, key=prominence)
+        if others := [page for page in others if not _translates(page, first)]:
+            yield [first, *others]
 
 
 def near_copies(pages: Iterable[Page]) -> Iterator[tuple[Page, Page, float]]:
@@ -37,10 +41,11 @@ def near_copies(pages: Iterable[Page]) -> Iterator[tuple[Page, Page, float]]:
     """
     first_with: dict[int, Page] = {}
     for page in pages:
-        lowest = page.detail.sketch[:_PROBES]
+        sketch = array("I", page.detail.sketch)
+        lowest = sketch[:_PROBES]
         candidates = set(map(first_with.setdefault, map(xor, lowest, lowest[1:]), repeat(page)))
         scores = [
-            (likeness(page.detail.sketch, other.detail.sketch), -other.id, other)
+            (likeness(sketch, array("I", other.detail.sketch)), -other.id, other)
             for other in candidates
             if other is not page and _of_one_length(page, other) and not _translates(page, other)
         ]
@@ -48,7 +53,7 @@ def near_copies(pages: Iterable[Page]) -> Iterator[tuple[Page, Page, float]]:
             yield page, best[2], best[0]
 
 
-def likeness(one: tuple[int, ...], other: tuple[int, ...]) -> float:
+def likeness(one: Sequence[int], other: Sequence[int]) -> float:
     """The share of snippets in common, among those that both sketches cover."""
     if not (common := len(set(one).intersection(other))):
         return 0.0

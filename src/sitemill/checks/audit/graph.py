@@ -13,22 +13,27 @@ _SETTLED = 0.01  # the mean change of a rank in one round
 def connect(site: Site) -> None:
     """A link to a redirect or to a copy counts for the page that it comes down to."""
     pages = site.pages
-    inbound = [page.direct for page in pages]
-    for page in pages:
-        source = page.id
-        for target in page.links:
-            inbound[target].append(source)
+    _invert_links(pages)
     copies: dict[Page, list[Page]] = {}
     for page in pages:
-        page.sources = page.direct
         if page.reason and (end := site.route(page)[-1]) is not page:
             copies.setdefault(end, []).append(page)
     for page, others in copies.items():
         sources = set(page.direct).union(*(other.direct for other in others))
-        page.sources = sorted(sources - {page.id, *(other.id for other in others)})
-        page.keys = page.keys + [key for other in others for key in other.keys]
+        page.sources = tuple(sorted(sources - {page.id, *(other.id for other in others)}))
+        page.keys += tuple(key for other in others for key in other.keys)
     _measure_depths(site)
     _rank([page for page in pages if page.reason in (None, Reason.NOINDEX)], len(pages))
+
+
+def _invert_links(pages: list[Page]) -> None:
+    inbound: list[list[int]] = [[] for _ in pages]
+    for page in pages:
+        source = page.id
+        for target in page.links:
+            inbound[target].append(source)
+    for page in reversed(pages):
+        page.sources = page.direct = tuple(inbound.pop())
 
 
 def _measure_depths(site: Site) -> None:
@@ -47,17 +52,15 @@ def _measure_depths(site: Site) -> None:
 def _rank(pages: list[Page], size: int) -> None:
     """Each round uses the new ranks at once, which takes far fewer rounds than the textbook way."""
     shares = [0.0] * (size + 1)  # what each page gives to each of its links; the last stays 0
-    rows = []
-    for page in pages:
-        part = _DAMPING / (len(page.links) or 1)
+    parts = [_DAMPING / (len(page.links) or 1) for page in pages]
+    for page, part in zip(pages, parts, strict=True):
         page.rank, shares[page.id] = 1.0, part
-        rows.append((page, page.id, part, itemgetter(size, size, *page.sources)))
     for _ in range(_ROUNDS):
         change = 0.0
-        for page, number, part, shares_in in rows:
-            rank = 1 - _DAMPING + sum(shares_in(shares))
+        for page, part in zip(pages, parts, strict=True):
+            rank = 1 - _DAMPING + sum(itemgetter(size, size, *page.sources)(shares))
             change += abs(rank - page.rank)
-            page.rank, shares[number] = rank, rank * part
+            page.rank, shares[page.id] = rank, rank * part
         if change <= _SETTLED * len(pages):
             break
     total = sum(page.rank for page in pages)

@@ -1,10 +1,12 @@
 """Do the site's own links lead crawlers to each page, and say what it is?"""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
 from sitemill.checks.audit.group import Cases, Group, quoted
 from sitemill.checks.audit.site import DEAD, Page, Site
+from sitemill.model.detail import anchors_to
 from sitemill.model.reason import Reason
 
 GROUP = Group("Links in")
@@ -26,6 +28,7 @@ def _whole(site: Site) -> bool:
     folds=True,
 )
 def broken_link(site: Site) -> Cases:
+    faults = {}
     for target in site.pages:
         if target.reason and target.direct:
             route = _redirects(site, target)
@@ -33,9 +36,10 @@ def broken_link(site: Site) -> Cases:
             if end.reason in DEAD:
                 way = f"redirects to {site.short(end.loc)}, which " * (end is not target)
                 state = "does not exist" + f" (HTTP {end.status})" * (end.status >= 400)
-                yield from _links_to(site, target, f"which {way}{state}")
+                faults[target] = f"which {way}{state}"
             elif route.count(end) > 1:
-                yield from _links_to(site, target, "which redirects in a circle")
+                faults[target] = "which redirects in a circle"
+    return _links_to(site, faults)
 
 
 @GROUP.rule(
@@ -60,10 +64,12 @@ def failing_page(site: Site) -> Cases:
     folds=True,
 )
 def redirect_chain(site: Site) -> Cases:
+    faults = {}
     for route in _live_redirects(site):
         if len(route) > 2:
             steps = " > ".join(site.short(page.loc) for page in route[1:6])
-            yield from _links_to(site, route[0], f"which redirects {len(route) - 1} times: {steps}")
+            faults[route[0]] = f"which redirects {len(route) - 1} times: {steps}"
+    return _links_to(site, faults)
 
 
 @GROUP.rule(
@@ -75,9 +81,11 @@ def redirect_chain(site: Site) -> Cases:
     folds=True,
 )
 def redirected_link(site: Site) -> Cases:
+    faults = {}
     for first, *rest in _live_redirects(site):
         if len(rest) == 1 and (first.status in _PERMANENT or first.facts.refresh):
-            yield from _links_to(site, first, f"which has moved to {site.short(rest[0].loc)}")
+            faults[first] = f"which has moved to {site.short(rest[0].loc)}"
+    return _links_to(site, faults)
 
 
 @GROUP.rule(
@@ -165,10 +173,29 @@ def _live_redirects(site: Site) -> Iterator[list[Page]]:
                 yield route
 
 
-def _links_to(site: Site, target: Page, fault: str) -> Cases:
-    sources = [site.pages[source] for source in target.direct]
-    sources = [page for page in sources if site.stands_for(page) is None] or sources
-    for page in sources:
-        text = site.anchor(page, target) if len(sources) <= _NAMED else ""
-        link = f"The link {quoted(text, 60)}" if text else "A link"
-        yield page, f"{link} leads to {site.short(target.loc)}, {fault}."
+def _links_to(site: Site, faults: dict[Page, str]) -> Cases:
+    """Page by page, so that the link texts of each are unpacked once."""
+    targets_of: defaultdict[Page, list[Page]] = defaultdict(list)
+    named, endings = set(), {}
+    for target, fault in faults.items():
+        sources = [site.pages[source] for source in target.direct]
+        sources = [page for page in sources if site.stands_for(page) is None] or sources
+        for page in sources:
+            targets_of[page].append(target)
+        if len(sources) <= _NAMED:
+            named.add(target)
+        endings[target] = f"leads to {site.short(target.loc)}, {fault}."
+    unnamed = {target: f"A link {ending}" for target, ending in endings.items()}
+    for page, targets in targets_of.items():
+        texts = _first_texts(page, named.intersection(targets))
+        for target in targets:
+            if text := texts.get(target):
+                yield page, f"The link {quoted(text, 60)} {endings[target]}"
+            else:
+                yield page, unnamed[target]
+
+
+def _first_texts(page: Page, targets: set[Page]) -> dict[Page, str]:
+    by_key = {key: target for target in targets for key in target.keys}
+    anchors = anchors_to(page.detail.anchors, by_key) if by_key else []
+    return {by_key[key]: text for key, text in reversed(anchors)}

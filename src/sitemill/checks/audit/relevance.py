@@ -27,7 +27,7 @@ def unrelated_title(site: Site) -> Cases:
                 and words.issubset(detail.unsaid)
                 and not (detail.is_list or is_vague(title))
             ):
-                about = ", ".join(page.terms[:3])
+                about = ", ".join(page.terms.split()[:3])
                 yield page, f"The title is {quoted(title)}, but the text is about: {about}."
 
 

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from math import log
 from operator import mul
 from urllib.parse import unquote
 
 from msgspec import Struct, field
 
-from sitemill.model.detail import Detail, anchors_to, link_key
+from sitemill.model.detail import Detail, link_key
 from sitemill.model.observation import Facts
 from sitemill.model.reason import Reason
 from sitemill.model.words import stem
@@ -27,7 +27,7 @@ _NUMBERED = re.compile(r"[a-z]\d+\.html$")
 
 
 class Page(Struct, eq=False, gc=False):
-    """An address that was met, whatever is there."""
+    """An address that was met, whatever is there. The garbage collector skips its tuples."""
 
     id: int
     loc: str
@@ -36,17 +36,17 @@ class Page(Struct, eq=False, gc=False):
     status: int = 0
     facts: Facts = field(default_factory=lambda: NO_FACTS)
     detail: Detail = field(default_factory=lambda: NO_DETAIL)
-    links: list[int] = []
-    keys: list[int] = []  # of its spellings, in other pages' anchors
+    links: tuple[int, ...] = ()
+    keys: tuple[int, ...] = ()  # of its spellings, in other pages' anchors
     changed: str | None = None  # W3C date
     # Set by `graph.connect`:
-    direct: list[int] = []  # the pages that link to this very address
-    sources: list[int] = []  # and also to those that it stands for
+    direct: tuple[int, ...] = ()  # the pages that link to this very address
+    sources: tuple[int, ...] = ()  # and also to those that it stands for
     depth: int | None = None
     rank: float = 0.0
     # Set by `Site.weigh_terms`:
-    terms: list[str] = []
-    terms_in: list[str] = []
+    terms: str = ""  # as in `AuditedPage`
+    terms_in: str = ""
 
     @property
     def is_later_page(self) -> bool:
@@ -75,7 +75,9 @@ class Site:
 
     def add(self, loc: str) -> Page:
         page = self.by_loc[loc] = Page(len(self.pages), loc)
-        page.keys = [link_key(url.encode()) for url in {loc, self.root + loc[len(self.base) :]}]
+        page.keys = (link_key(loc.encode()),)
+        if self.root != self.base:
+            page.keys += (link_key((self.root + loc[len(self.base) :]).encode()),)
         self.pages.append(page)
         return page
 
@@ -93,9 +95,6 @@ class Site:
         shown = [self.short(page.loc) for page, _ in zip(pages, range(2), strict=False)]
         more = total - len(shown)
         return f"{', '.join(shown)} and {more:,} more" if more > 0 else " and ".join(shown)
-
-    def anchor(self, source: Page, target: Page) -> str:
-        return next(iter(anchors_to(source.detail.anchors, target.keys)), "")
 
     def stands_for(self, page: Page) -> Page | None:
         """The address to which this one redirects, or of which it is a copy."""
@@ -156,16 +155,18 @@ class Site:
         pages = [page for page in self.written if page.detail.terms]
         spread = Counter(" ".join([page.detail.terms for page in pages]).split())
         rarity = {term: log((len(pages) + 1) / count) for term, count in spread.items()}
+        stem_of = cache(stem)
         for page in pages:
             detail, terms = page.detail, page.detail.terms.split()
             weights = map(mul, map(rarity.__getitem__, terms), detail.counts)
             ranked = sorted(zip(weights, terms, strict=True), reverse=True)
-            page.terms = [term for _, term in ranked[:LEADING]]
-            stems = list(map(stem, page.terms))
+            leading = [term for _, term in ranked[:LEADING]]
+            stems = list(map(stem_of, leading))
             places = {
                 "title": page.facts.title.lower(),
                 "URL": unquote(page.loc[len(self.base) :]).lower(),
                 "headings": detail.headings,
                 "opening": detail.opening,
             }
-            page.terms_in = [n for n, text in places.items() if any(map(text.__contains__, stems))]
+            found = [name for name, text in places.items() if any(map(text.__contains__, stems))]
+            page.terms, page.terms_in = " ".join(leading), " ".join(found)

@@ -182,4 +182,4 @@ def buried_topic(site: Site) -> Cases:
         ):
             continue
         if not any(stem(word) in detail.terms for word in telling_words(page.facts.title[:300])):
-            yield page, f"Its leading terms come late: {', '.join(page.terms)}."
+            yield page, f"Its leading terms come late: {page.terms.replace(' ', ', ')}."
