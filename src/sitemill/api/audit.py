@@ -1,6 +1,5 @@
 """`audit`: the site as a search engine sees it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -26,10 +25,10 @@ from sitemill.model.finding import Severity
 from sitemill.model.notes import Notes, Progress
 from sitemill.model.observation import method_of
 
-_OF_BUILDS = re.compile(r" [\w ]+ keep their entries and dates\.")
-
 
 class _AuditNotes(Notes):
+    speaks_of_entries = False
+
     def warn(self, message: str, kind: str = "") -> None:
         if kind != "canonicals that cannot be used":  # a rule reports those
             super().warn(message, kind)
@@ -127,8 +126,8 @@ def _report(site: Site, auditor: Auditor, notes: Notes, path: Path) -> AuditRepo
         rules=rules,
         depths=[depths[depth] for depth in range(max(depths, default=-1) + 1)],
         months=changes_by_month(site),
-        warnings=[_OF_BUILDS.sub("", warning) for warning in notes.warnings],
-        failures=[_OF_BUILDS.sub("", failure) for failure in notes.failures],
+        warnings=notes.warnings,
+        failures=notes.failures,
         passed=auditor.passes(rules),
         state=str(path),
         findings=findings,

@@ -74,11 +74,11 @@ class Driver:
                 "pages that were cut short",
             )
         left, unknown = walk.size - walk.visited, walk.unknown.total()
+        kept = " Those that were listed keep their entries and dates." * notes.speaks_of_entries
         if self._outage:
             notes.fail(
                 f"{base} stopped answering ({self._outage}), so the crawl ended with "
-                f"{left + unknown:,} URLs unseen. They keep their entries and dates. "
-                "Run again when the site is back."
+                f"{left + unknown:,} URLs unseen.{kept} Run again when the site is back."
             )
             return
         if left:
@@ -87,8 +87,7 @@ class Driver:
             say = notes.fail if unknown > _TOLERATED * walk.visited else notes.warn
             say(
                 f"{unknown:,} of {walk.visited:,} URLs gave no usable answer, such as "
-                f"{walk.first_unknown} ({next(iter(walk.unknown))}). "
-                "Those that were listed keep their entries and dates."
+                f"{walk.first_unknown} ({next(iter(walk.unknown))}).{kept}"
             )
 
     def observations(self) -> Iterator[Observation]:
