@@ -187,15 +187,10 @@ def _links_to(site: Site, faults: dict[Page, str]) -> Cases:
         endings[target] = f"leads to {site.short(target.loc)}, {fault}."
     unnamed = {target: f"A link {ending}" for target, ending in endings.items()}
     for page, targets in targets_of.items():
-        texts = _first_texts(page, named.intersection(targets))
+        keys = {key for target in named.intersection(targets) for key in target.keys}
+        texts = dict(reversed(anchors_to(page.detail.anchors, keys))) if keys else {}
         for target in targets:
-            if text := texts.get(target):
+            if target in named and (text := next(filter(None, map(texts.get, target.keys)), "")):
                 yield page, f"The link {quoted(text, 60)} {endings[target]}"
             else:
                 yield page, unnamed[target]
-
-
-def _first_texts(page: Page, targets: set[Page]) -> dict[Page, str]:
-    by_key = {key: target for target in targets for key in target.keys}
-    anchors = anchors_to(page.detail.anchors, by_key) if by_key else []
-    return {by_key[key]: text for key, text in reversed(anchors)}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, cached_property
+from itertools import chain
 from math import log
 from operator import mul
 from urllib.parse import unquote
@@ -153,7 +154,7 @@ class Site:
     def weigh_terms(self) -> None:
         """Finds the terms that are frequent on a page and rare on the site, and their places."""
         pages = [page for page in self.written if page.detail.terms]
-        spread = Counter(" ".join([page.detail.terms for page in pages]).split())
+        spread = Counter(chain.from_iterable(page.detail.terms.split() for page in pages))
         rarity = {term: log((len(pages) + 1) / count) for term, count in spread.items()}
         stem_of = cache(stem)
         for page in pages:
