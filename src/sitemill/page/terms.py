@@ -4,7 +4,7 @@ import re
 from array import array
 from collections import Counter
 from functools import lru_cache
-from itertools import filterfalse, islice
+from itertools import islice
 
 from xxhash import xxh3_64_intdigest
 from zlib_ng.zlib_ng import crc32
@@ -40,8 +40,8 @@ def read_words(detail: Detail, text: str, title: str) -> bool:
     unheaded = [word for word in named if stem(word) not in detail.headings]
     if 2 * len(unheaded) >= len(named):  # else the headings have borne the title out
         detail.unsaid = tuple([word for word in unheaded if stem(word) not in plain])
-    counts = Counter(filterfalse(STOP_WORDS.__contains__, sample))
-    repeated = [word for word, count in counts.items() if count > 1]
+    counts = Counter(sample)
+    repeated = [word for word, count in counts.items() if count > 1 and word not in STOP_WORDS]
     repeated.sort(key=counts.__getitem__, reverse=True)
     terms = list(islice(filter(_is_term, repeated[: 2 * _TERMS]), _TERMS))
     detail.terms, detail.counts = " ".join(terms), tuple(map(counts.__getitem__, terms))

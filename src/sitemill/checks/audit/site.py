@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"[a-z]\d+\.html$")
 
 
 class Page(Struct, eq=False, gc=False):
-    """An address that was met, whatever is there. The garbage collector skips its tuples."""
+    """An address that was met, whatever is there. Lists would burden the garbage collector."""
 
     id: int
     loc: str
