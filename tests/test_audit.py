@@ -121,6 +121,23 @@ def test_a_partial_crawl_calls_no_page_an_orphan(serve):
     assert "orphan-page" not in [result.rule for result in report.rules]
 
 
+def test_an_audit_says_nothing_of_entries_where_a_build_does(serve):
+    url = serve(sound_site({"/beans": Reply(status=501)})).url
+    (audited,), (built,) = sitemill.audit(url).failures, sitemill.build(url).failures
+    assert built == f"{audited} Those that were listed keep their entries and dates."
+
+
+def test_each_broken_link_of_a_page_is_shown_with_its_own_text(serve):
+    links = '<a href="/old">Moved</a><a href="/gone"></a><a href="/gone">Lost</a><a href="/x"></a>'
+    site = serve(sound_site({"/roses": article("Roses", links), "/old": redirect("/gone")}))
+    messages = [message for _, message in found(sitemill.audit(site.url), "broken-link")]
+    assert [message.partition(",")[0] for message in messages] == [
+        'The link "Lost" leads to /gone',
+        'The link "Moved" leads to /old',
+        "A link leads to /x",
+    ]
+
+
 def test_a_sitemap_that_cannot_be_read_whole_is_not_compared(serve):
     index = (
         '<sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
@@ -248,7 +265,7 @@ def test_text_from_pages_stays_text_in_the_report_and_the_table(cli, serve):
 def test_ranks_are_close_to_the_textbook_pagerank(links):
     site = Site(f"{BASE}/", f"{BASE}/", NOW, complete=True)
     for number, targets in enumerate(links):
-        site.add(f"{BASE}/{number}").links = list(targets - {number})
+        site.add(f"{BASE}/{number}").links = tuple(targets - {number})
     connect(site)
     ranks = [1.0] * 8
     for _ in range(100):
