@@ -22,6 +22,7 @@ from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE
 from sitemill.model.notes import counted
+from sitemill.model.observation import Details
 from sitemill.model.urls import normalize
 from sitemill.net.client import Client
 from sitemill.net.messages import Request
@@ -36,14 +37,14 @@ def crawl_site(
     *,
     leads: Iterable[str] | None = None,
     past: Iterable[str] = (),
-    detail: bool = False,
+    details: Details | None = None,
 ) -> str:
     """Crawls from `start`, going on where a killed crawl stopped. Returns the public base URL.
 
     With `leads` it fetches only those and the pages it knows, and follows no links.
-    `past` are the pages that it listed before the state was lost.
+    `past` are the pages that it listed before the state was lost. An audit gives `details` to fill.
     """
-    settings, follows = context.settings, leads is None
+    settings, follows, detail = context.settings, leads is None, details is not None
     analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
     with Client(settings, home=start) as client, closing(Frontier()) as frontier:
         arrival = arrive(client, start, context, analyzer, needs_start=follows)
@@ -61,7 +62,7 @@ def crawl_site(
             examiner.not_found = not_found_page(answer, arrival.start, analyzer)
             longest_wait = settings.timeout + client.pace(site.root).delay
             pulse = Pulse(visitor, arrival.response.url, longest_wait)
-            driver = Driver(walk, visitor, pulse, context)
+            driver = Driver(walk, visitor, pulse, context, details)
             if leads is not None:
                 _add(walk, filter(None, map(normalize, leads)), vouched=False)
             else:

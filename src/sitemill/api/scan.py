@@ -12,7 +12,7 @@ from sitemill.inventory.pages import Pages
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.errors import SourceError
-from sitemill.model.observation import Observation
+from sitemill.model.observation import Details, Observation
 from sitemill.sources.folder import Scan, read_file
 from sitemill.sources.folder_address import folder_address
 
@@ -20,7 +20,7 @@ _decode = msgpack.Decoder(list[Observation]).decode
 
 
 def scan_folder(
-    state: State, source_id: int, folder: Path, context: Context, *, detail: bool = False
+    state: State, source_id: int, folder: Path, context: Context, *, details: Details | None = None
 ) -> str:
     """Scans the folder, settles its pages, and returns its public address."""
     base, witness = folder_address(folder, context.settings)
@@ -28,12 +28,14 @@ def scan_folder(
         context.notes.warn(f"Took the address {base} from {witness}. --base-url sets another.")
     robots = _robots(folder / "robots.txt")
     pages = Pages(state, source_id)
-    scan = Scan(folder, base, Robots.parse(robots), context, detail=detail)
+    scan = Scan(folder, base, Robots.parse(robots), context, detail=details is not None)
     # The pass waits on disk, beside the state, so that memory does not grow with the site.
     with TemporaryFile(dir=state.path.parent) as spool:
         sizes = []
         found = scan.observations(pages)
         while batch := list(islice(found, 500)):
+            if details is not None:
+                details.take_from(batch)
             sizes.append(spool.write(msgpack.encode(batch)))
         if not sizes:
             raise SourceError(

@@ -9,7 +9,7 @@ from sitemill.crawl.visitors import Visitor
 from sitemill.crawl.walk import Walk
 from sitemill.model.context import Context
 from sitemill.model.errors import SourceError
-from sitemill.model.observation import Memory, Observation
+from sitemill.model.observation import Details, Memory, Observation
 from sitemill.model.reason import Reason
 from sitemill.page.links import MAX_LINKS
 
@@ -17,8 +17,10 @@ _TOLERATED = 0.05  # the share of known pages that may fail before the result co
 
 
 class Driver:
-    def __init__(self, walk: Walk, visitor: Visitor, pulse: Pulse, context: Context) -> None:
-        self._walk, self._visitor, self._pulse = walk, visitor, pulse
+    def __init__(
+        self, walk: Walk, visitor: Visitor, pulse: Pulse, context: Context, details: Details | None
+    ) -> None:
+        self._walk, self._visitor, self._pulse, self._details = walk, visitor, pulse, details
         self._settings, self._notes = context.settings, context.notes
         self._outage: str | None = None
         self._loops: set[str] = set()
@@ -34,6 +36,8 @@ class Driver:
                 visitor.add(walk.requests(room))
             visits = visitor.collect()
             self._outage = self._pulse.failure(visits, last=walk.visited + len(visits) == walk.size)
+            if self._details is not None:
+                self._details.take_from(visits)
             if visits:
                 walk.take_in(visits)
                 self._notes.progress("crawling", walk.visited, walk.size)

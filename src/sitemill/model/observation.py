@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sitemill.model.entry import Extras
 from sitemill.model.reason import Reason
@@ -49,6 +50,16 @@ class Observation(Struct, array_like=True, omit_defaults=True, gc=False):
     # The addresses behind the keys, as far as whoever reads this may not know them yet.
     spelled: Sequence[str] = ()
     spelled_nofollow: Sequence[str] = ()
+
+
+class Details(dict[str, bytes]):
+    """What only the audit needs of each page. Set aside here, it need not be stored."""
+
+    def take_from(self, observations: Iterable[Observation]) -> None:
+        for seen in observations:
+            if seen.facts and seen.facts.detail:
+                self[seen.loc] = seen.facts.detail
+                seen.facts = replace(seen.facts, detail=b"")
 
 
 class Memory(Protocol):

@@ -16,7 +16,7 @@ from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.detail import link_key, unpack_detail
 from sitemill.model.link_keys import keys_of, unpack_links
-from sitemill.model.observation import Observation
+from sitemill.model.observation import Details, Observation
 from sitemill.model.reason import Reason
 from sitemill.sources.recognize import Source
 
@@ -26,12 +26,13 @@ _CUT_SHORT = (Reason.NOT_REACHED, Reason.TOO_DEEP, Reason.UNKNOWN)
 
 def look_at(source: Source, context: Context) -> Site:
     """The site's pages with their links, and its sitemap."""
+    details = Details()
     with scratch_state() as state:
         source_id = claims.source_id(state, source.name, source.kind)
         if source.kind == "site":
             from sitemill.api.observe import crawl_site
 
-            base = crawl_site(state, source_id, source.target, context, detail=True)
+            base = crawl_site(state, source_id, source.target, context, details=details)
             root, start, sitemap = served_sitemap(source.target, context)
             folder = None
         else:
@@ -39,11 +40,14 @@ def look_at(source: Source, context: Context) -> Site:
 
             settings, folder = context.settings, Path(source.target)
             mounted = with_base(context, settings.mounts.get(source.target, settings.base_url))
-            root = start = base = scan_folder(state, source_id, folder, mounted, detail=True)
+            root = start = base = scan_folder(state, source_id, folder, mounted, details=details)
             sitemap = folder_sitemap(folder, base, context)
         site = Site(base, root, context.now, complete=not context.notes.failures)
         site.sitemap = sitemap
         _load(site, state, source_id, _Addresses(site, folder), context)
+    while details:
+        loc, packed = details.popitem()
+        site.by_loc[loc].detail = unpack_detail(packed)
     site.home = site.by_loc.get(start)
     return site
 
@@ -58,10 +62,7 @@ def _load(site: Site, state: State, source_id: int, ids: "_Addresses", context: 
         if not page.id % 1_000:
             context.notes.progress("following links", page.id, len(site.pages))
         page.status = seen.status
-        if facts := seen.facts:
-            page.facts = facts
-            if facts.detail:
-                page.detail, facts.detail = unpack_detail(facts.detail), b""
+        page.facts = seen.facts or page.facts
         page.links = tuple(ids.targets(seen) - {page.id, _NOWHERE})
     if ids.folder:
         _add_named_files(site, ids)
