@@ -63,6 +63,19 @@ def test_a_rebuild_keeps_the_exclusions_and_rules_of_the_command(start, cli):
     assert listed() == {"/a": None, "/b": 0.3}
 
 
+def test_a_rebuild_expands_a_glob_again(start, cli):
+    write_list("a")
+    cli("build", "*.txt", "-o", "out")
+    board = start()
+    Path("urls.txt").rename("old.txt")
+    Path("more.txt").write_text(f"{SITE}/b\n")
+    board.do(board.site + "build")
+    assert list(listed()) == ["/a", "/b"]
+    Path("old.txt").unlink()
+    run_shown_command(board)
+    assert list(listed()) == ["/b"]
+
+
 def test_a_rebuild_keeps_a_folder_at_its_mount(start):
     for name in "www", "docs":
         Path(name).mkdir()

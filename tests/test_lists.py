@@ -241,7 +241,7 @@ def test_what_is_no_list_is_refused_with_the_cause(content, cause):
 
 
 def test_json_lines_survive_a_bad_line_but_not_a_cut():
-    reading = Reading(f'{ONE}\n{{"loc": \n{{"loc": "/c", "lastmod": [1], "priority": NaN}}\n')
+    reading = Reading(f'{ONE}\n{{"loc": \n{{"loc": "/c", "lastmod": [1], "priority": Infinity}}\n')
     assert reading.paths == ["/a", "/c"]
     assert [warning[:7] for warning in reading.warnings] == ["list:2:", "list:3:", "list:3:"]
     with pytest.raises(IncompleteError, match="cut short"):

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from sitemill.api.building import staging
 from sitemill.api.building.preflight import check_settings, check_writable
 from sitemill.api.building.site import build_site
 from sitemill.api.settings import StrPath, load_settings, output_of
@@ -66,6 +67,7 @@ def _sources(objects: list[object], context: Context) -> list[Source]:
             "Name a source, such as: sitemill build https://example.com. "
             "Or run `sitemill init` to keep the sources in sitemill.toml."
         )
+    staging.mark(found.values(), settings)
     return list(found.values())
 
 

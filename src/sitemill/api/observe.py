@@ -1,8 +1,8 @@
 """Crawls a site into the inventory."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from xxhash import xxh3_64_hexdigest
 
@@ -18,6 +18,7 @@ from sitemill.crawl.walk import Walk
 from sitemill.inventory.frontier import Frontier
 from sitemill.inventory.journal import Journal
 from sitemill.inventory.pages import Pages
+from sitemill.inventory.queries import own_sitemaps
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE
@@ -37,12 +38,14 @@ def crawl_site(
     *,
     leads: Iterable[str] | None = None,
     past: Iterable[str] = (),
+    others: Callable[[str], Iterable[tuple[str, Iterable[str]]]] | None = None,
     details: Details | None = None,
 ) -> str:
     """Crawls from `start`, going on where a killed crawl stopped. Returns the public base URL.
 
     With `leads` it fetches only those and the pages it knows, and follows no links.
     `past` are the pages that it listed before the state was lost. An audit gives `details` to fill.
+    `others` gives the name and the URLs of each other source, once the base URL is known.
     """
     settings, follows, detail = context.settings, leads is None, details is not None
     analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
@@ -67,13 +70,21 @@ def crawl_site(
                 _add(walk, filter(None, map(normalize, leads)), vouched=False)
             else:
                 walk.begin_at(arrival.start)
+            withdrawn: set[str] = set()  # by the source that alone led to them
             # Links come first, so that a page's depth is its distance from the start.
             if driver.run() and follows and settings.max_depth is None:
+                if others:
+                    for name, locs in others(site.base):
+                        _add(walk, locs, name, vouched=True)
+                    withdrawn.update(frontier.unqueued(pages.borrowed()))
+                ours = own_sitemaps(state)
                 for sitemap, dates in sitemap_leads(arrival, context, client):
-                    walk.add_leads(dates, sitemap)
+                    skipped = withdrawn if sitemap in ours else ()
+                    walk.add_leads((loc for loc in dates if loc not in skipped), sitemap)
                     frontier.hint((loc, date) for loc, date in dates.items() if date)
             if driver.run() and settings.max_depth is None:
-                _add(walk, chain(pages.locs(), past), vouched=True)
+                known = chain(pages.locs(), past)
+                _add(walk, filterfalse(withdrawn.__contains__, known), vouched=True)
             complete = driver.run()
         if not detail:  # to an audit, a loop or a failing page is a finding
             driver.doubt_loops(pages)
@@ -92,10 +103,10 @@ def crawl_site(
     return site.base
 
 
-def _add(walk: Walk, locs: Iterable[str], *, vouched: bool) -> None:
+def _add(walk: Walk, locs: Iterable[str], found_on: str = "", *, vouched: bool) -> None:
     remaining = iter(locs)
     while batch := list(islice(remaining, BATCH_SIZE)):
-        walk.add_leads(batch, "", vouched=vouched)
+        walk.add_leads(batch, found_on, vouched=vouched)
 
 
 def _identity(arrival: Arrival, context: Context, analyzer: Analyzer) -> str:

@@ -1,6 +1,5 @@
 """Gathers the settings from a file, the environment and keyword arguments."""
 
-import glob
 import os
 import re
 import tomllib
@@ -16,6 +15,7 @@ from sitemill.model import urls
 from sitemill.model.errors import SettingsError
 from sitemill.model.notes import legible
 from sitemill.model.settings import Settings
+from sitemill.sources.recognize import matching
 
 StrPath = str | os.PathLike[str]
 
@@ -82,7 +82,7 @@ def load_settings(
 def output_of(settings: Settings) -> str:
     """By default the scanned folder, else that of the settings file, else the current one."""
     paths = map(os.path.expanduser, settings.sources)
-    folders = (f for path in paths for f in [path, *sorted(glob.glob(path))] if os.path.isdir(f))
+    folders = (f for path in paths for f in [path, *matching(path)] if os.path.isdir(f))
     return settings.output or next(folders, str(settings.config.parent if settings.config else "."))
 
 

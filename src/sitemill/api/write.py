@@ -71,6 +71,10 @@ def _listable(entries: object, context: Context, report: Report) -> Iterator[Bat
     for raw in read(entries, context):
         if not (batch := tidy(raw, settings.base_url, context.notes)):
             continue
+        if batch.reason:
+            for loc in batch.loc:
+                tally(report.left_out, batch.reason, Example(loc, ""))
+            continue
         if settings.base_url is None:
             settings.base_url = Counter(map(urls.origin, batch.loc)).most_common(1)[0][0] + "/"
         base = settings.base_url

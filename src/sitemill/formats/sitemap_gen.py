@@ -64,9 +64,9 @@ def read_config(path: Path) -> dict[str, Any]:
             _mount(element, _located(values["path"], path.parent), settings)
         else:
             pattern = _located(values["path"], path.parent)
-            if not (files := _matches(pattern)):
+            if not _matches(pattern):
                 raise element.error(f"no file matches {values['path']}. Correct the path.")
-            settings["sources"] += files
+            settings["sources"].append(pattern)
             if element.name == "urllist":
                 encodings.add(values.get("encoding", site.values.get("default_encoding")))
     if len(encodings) == 1:  # otherwise each list's own is told from its bytes

@@ -6,7 +6,7 @@ from typing import Any
 
 from sitemill.inventory.state import State
 from sitemill.model import urls
-from sitemill.model.entry import Batch, by_row, encode_extras
+from sitemill.model.entry import Batch, by_row, encode_extras, united_extras
 from sitemill.model.errors import IncompleteError
 
 _ROWS_AT_ONCE = 1_000
@@ -20,10 +20,13 @@ def source_id(state: State, name: str, kind: str) -> int:
     return int(state.db.execute("SELECT id FROM source WHERE name = ?", (name,)).fetchone()[0])
 
 
-def retire_other_sources(state: State, kept: Collection[int]) -> None:
-    """A source that is no longer named takes its URLs along."""
-    for (source,) in state.db.execute("SELECT id FROM source").fetchall():
-        if source not in kept:
+def retire_other_sources(state: State, kept: Collection[int], failed: Collection[str]) -> None:
+    """A source that is no longer named takes its URLs along.
+
+    It stays while one of its kind has `failed`, which may be its successor.
+    """
+    for source, kind in state.db.execute("SELECT id, kind FROM source").fetchall():
+        if source not in kept and kind not in failed:
             state.db.execute("DELETE FROM claim WHERE source = ?", (source,))
             state.db.execute("DELETE FROM source WHERE id = ?", (source,))
 
@@ -80,6 +83,8 @@ def insert_columns(state: State, table: str, columns: dict[str, Sequence[Any]]) 
 
 
 def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
+    """Rows of one URL merge, but one that is ruled out adds nothing to one that is not."""
+    state.db.create_function("united", 2, united_extras)
     only_restated = "" if withdraws else "AND loc IN (SELECT loc FROM arrival)"
     with state.transaction():
         state.db.execute(f"DELETE FROM claim WHERE source = ? {only_restated}", (source,))
@@ -87,15 +92,16 @@ def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
             """
             INSERT INTO claim
                 (source, loc, lastmod, changefreq, priority, extras, title, found_on, reason)
-            SELECT ?, * FROM arrival WHERE true ORDER BY loc
+            SELECT ?, * FROM arrival WHERE true ORDER BY loc, reason
             ON CONFLICT DO UPDATE SET
                 lastmod = iif(julianday(lastmod) >= julianday(excluded.lastmod), lastmod,
                               coalesce(excluded.lastmod, lastmod)),
                 changefreq = coalesce(min(changefreq, excluded.changefreq), changefreq,
                                       excluded.changefreq),
                 priority = coalesce(max(priority, excluded.priority), priority, excluded.priority),
-                extras = coalesce(max(extras, excluded.extras), extras, excluded.extras),
-                reason = min(reason, excluded.reason)
+                extras = iif(excluded.extras IS NULL, extras, united(extras, excluded.extras)),
+                title = coalesce(title, excluded.title)
+            WHERE reason IS excluded.reason
             """,
             (source,),
         )
@@ -104,6 +110,12 @@ def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
 def suggest(state: State, source: int, batch: Batch) -> None:
     """Notes URLs that are not to be listed, unless the source already knows better."""
     insert_columns(state, "claim", _columns(batch) | {"line": (), "source": [source] * len(batch)})
+
+
+def vouched_for(state: State, source: int) -> Iterator[str]:
+    """The URLs that a source would list."""
+    query = "SELECT loc FROM claim WHERE source = ? AND reason IS NULL ORDER BY loc"
+    return (loc for (loc,) in state.db.execute(query, (source,)))
 
 
 def main_origin(state: State, sources: Collection[int]) -> str | None:

@@ -72,6 +72,12 @@ class Pages:
             known.update(self._db.execute(query, (self._source, *chunk)))
         return known
 
+    def borrowed(self) -> list[str]:
+        """The pages that were fetched only because another source named them."""
+        query = """SELECT loc FROM claim WHERE source = ?
+            AND found_on IN (SELECT name FROM source WHERE kind != 'site')"""
+        return [loc for (loc,) in self._db.execute(query, (self._source,))]
+
     def observations(self) -> Iterator[Observation]:
         query = "SELECT loc, found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
         return (_observation(*row) for row in self._db.execute(query, (self._source,)))

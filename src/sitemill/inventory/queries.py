@@ -37,11 +37,15 @@ def is_excluded(state: State, loc: str) -> bool:
     return state.db.execute(query, (loc, Reason.EXCLUDED)).fetchone() is not None
 
 
+def own_sitemaps(state: State) -> set[str]:
+    """The public addresses of the published files."""
+    names = ["sitemap.xml", *(name for (name,) in state.db.execute("SELECT name FROM file"))]
+    return {f"{state.get('sitemap_url')}{name}" for name in names}
+
+
 def broken_links(state: State) -> list[Example]:
     """Less what only our own sitemap names, which this very build mends."""
-    address = state.get("sitemap_url")
-    names = ["sitemap.xml", *(name for (name,) in state.db.execute("SELECT name FROM file"))]
-    ours = {"", *(f"{address}{name}" for name in names)}
+    ours = {"", *own_sitemaps(state)}
     gone = examples(state, Reason.NOT_FOUND, -1)
     return [link for link in gone if link.found_on not in ours][:BROKEN_LINKS]
 

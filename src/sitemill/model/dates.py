@@ -58,6 +58,11 @@ def w3c(value: object, day_first: bool | None = None) -> str:
     return value
 
 
+def is_placeholder(text: str) -> bool:
+    """Whether W3C text is what software writes when it has no date."""
+    return not "1" < text < "3" or text.startswith(("1970-01-01", "1969-12-31"))
+
+
 def instant(text: str) -> datetime:
     """The moment of W3C text, for comparing. A date counts as its midnight in UTC."""
     moment = datetime.fromisoformat(text)

@@ -11,6 +11,7 @@ from sitemill.model.reason import Reason
 Changefreq = Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]
 CHANGEFREQS: tuple[str, ...] = get_args(Changefreq)
 BATCH_SIZE = 5_000
+MAX_IMAGES = 1_000
 
 
 class Image(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -67,9 +68,6 @@ class Alternate(Struct, frozen=True, gc=False):
     href: str
 
 
-_KINDS = {str, Image, Video, News, Alternate, type(None)}
-
-
 class Extras(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that an entry holds beyond the four fields of the protocol."""
 
@@ -87,6 +85,25 @@ def encode_extras(extras: Extras | None) -> str | None:
     return None if extras is None or (text := json.encode(extras)) == b"{}" else text.decode()
 
 
+def united_extras(one: str | None, other: str | None) -> str | None:
+    """All that two rows of one URL hold, as JSON, whichever of them came first."""
+    if not (one and other) or one == other:
+        return one or other
+    a, b = decode_extras(one), decode_extras(other)
+    return encode_extras(
+        Extras(
+            _union(a.images, b.images)[:MAX_IMAGES],
+            _union(a.videos, b.videos),
+            max(filter(None, (a.news, b.news)), key=json.encode, default=None),
+            _union(a.alternates, b.alternates),
+        )
+    )
+
+
+def _union(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(sorted({*one, *other}, key=json.encode))
+
+
 class Entry(Struct, omit_defaults=True, gc=False):
     """One page. `lastmod` is a date, a datetime (UTC if naive) or a W3C string."""
 
@@ -101,11 +118,19 @@ class Entry(Struct, omit_defaults=True, gc=False):
 
     def extras(self) -> Extras:
         """Raises TypeError if they are given in another shape, such as dicts."""
-        kinds = map(type, (*self.images, *self.videos, *self.alternates, self.news))
-        if isinstance(self.images, str) or isinstance(self.alternates, dict) or set(kinds) - _KINDS:
+        if not (
+            _holds_only(self.images, {Image, str})
+            and _holds_only(self.videos, {Video})
+            and _holds_only(self.alternates, {Alternate})
+            and (self.news is None or type(self.news) is News)
+        ):
             raise TypeError("not a sequence of Image, Video or Alternate")
         images = tuple(Image(image) if isinstance(image, str) else image for image in self.images)
         return Extras(images, tuple(self.videos), self.news, tuple(self.alternates))
+
+
+def _holds_only(items: Any, kinds: set[type]) -> bool:
+    return type(items) in (tuple, list) and (not items or kinds.issuperset(map(type, items)))
 
 
 def by_row(columns: Sequence[Sequence[Any]]) -> list[Any]:

@@ -7,11 +7,13 @@ from unicodedata import normalize
 
 from sitemill.model import urls
 from sitemill.model.as_written import are_normal_urls, are_w3c_dates
-from sitemill.model.dates import AmbiguousDateError, w3c
+from sitemill.model.cells import as_text, is_blank
+from sitemill.model.dates import AmbiguousDateError, is_placeholder, w3c
 from sitemill.model.entry import CHANGEFREQS, Batch
 from sitemill.model.errors import SettingsError
 from sitemill.model.notes import Notes
 from sitemill.model.tidy_extras import tidy_extras
+from sitemill.model.tracking import may_be_tracked, without_tracking
 
 
 def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
@@ -34,7 +36,7 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
                 texts[value] = convert(value)
             except ValueError as error:
                 texts[value] = None
-                if str(value).strip():
+                if not is_blank(value):
                     problems[value] = error
         for row, value in enumerate(values if problems else ()):
             if value in problems and locs[row]:
@@ -44,6 +46,8 @@ def tidy(batch: Batch, base_url: str | None, notes: Notes) -> Batch:
         return list(map(texts.__getitem__, values))
 
     locs, dates = _locs(batch, base_url), batch.lastmod
+    if may_be_tracked("\n".join(filter(None, locs))):
+        locs = [loc and without_tracking(loc) for loc in locs]
     tidied = Batch(
         locs,
         dates if are_w3c_dates(dates) else column(dates, lastmod_text, "bad dates"),
@@ -80,13 +84,13 @@ def lastmod_text(value: object) -> str:
         raise ValueError(f"In {_short(value)} either number could be the day.") from None
     except (ValueError, OverflowError, OSError):
         raise ValueError(f"{_short(value)} is not a date like 2024-03-25.") from None
-    if not "1" < text < "3" or text.startswith(("1970-01-01", "1969-12-31")):
+    if is_placeholder(text):
         raise ValueError(f"{_short(value)} is what software writes when it has no date.")
     return text
 
 
 def changefreq_text(value: object) -> str:
-    if (text := str(value).strip().lower()) not in CHANGEFREQS:
+    if (text := as_text(value).strip().lower()) not in CHANGEFREQS:
         raise ValueError(f"{_short(value)} is not one of {', '.join(CHANGEFREQS)}.")
     return text
 
@@ -106,7 +110,7 @@ def priority_text(value: object) -> str:
 def _locs(batch: Batch, base_url: str | None) -> list[Any]:
     if are_normal_urls(batch.loc):
         return list(batch.loc)
-    locs = ["" if loc is None else str(loc) for loc in batch.loc]
+    locs = [loc if type(loc) is str else as_text(loc) for loc in batch.loc]
     fixed = {loc: _under(base_url, loc) for loc in locs}
     if base_url is None and (paths := [loc for loc in locs if not fixed[loc]]):
         if origins := Counter(map(urls.origin, filter(None, map(fixed.get, locs)))):

@@ -9,16 +9,18 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from sitemill.model import urls
-from sitemill.model.dates import instant, w3c
-from sitemill.model.entry import Alternate, Extras, Image, News, Video
+from sitemill.model.cells import as_text
+from sitemill.model.dates import instant, is_placeholder, w3c
+from sitemill.model.entry import MAX_IMAGES, Alternate, Extras, Image, News, Video
 from sitemill.model.languages import is_hreflang
 from sitemill.model.notes import Notes
+from sitemill.model.tracking import without_tracking
 
 T = TypeVar("T")
 
-MAX_IMAGES = 1_000
 MAX_TAGS = 32
 NEWS_AGE = timedelta(days=2)
+_UNFIT = ValueError, TypeError, OverflowError
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _RESTRICTION = re.compile(r"(allow|deny)( [A-Z]{2})+")
 _PLATFORM = re.compile(r"(allow|deny)( (web|mobile|tv))+")
@@ -60,14 +62,14 @@ class _Page:
         for item in items:
             try:
                 fixed[fix(item)] = True
-            except ValueError as error:
+            except _UNFIT as error:
                 self.warn(f"{what} is left out: {error}")
         return tuple(fixed)
 
     def optional(self, value: Any, fix: Callable[..., T], *args: Any) -> T | None:
         try:
             return None if value is None or value == "" else fix(value, *args)
-        except (ValueError, TypeError) as error:
+        except _UNFIT as error:
             self.warn(f"a field is left out: {error}")
             return None
 
@@ -88,7 +90,7 @@ class _Page:
         content, player = (None if url == self.loc else url for url in (content, player))
         if not (content or player):
             raise ValueError("it needs a content_loc or player_loc other than the page")
-        tags = [video.tags] if isinstance(video.tags, str) else video.tags or ()
+        tags = optional(video.tags, _several) or ()
         return Video(
             thumbnail_loc=self.url(video.thumbnail_loc),
             title=self.text(video.title, 100),
@@ -96,10 +98,10 @@ class _Page:
             content_loc=content,
             player_loc=player,
             duration=optional(video.duration, lambda n: int(_within(n, 1, 28_800))),
-            expiration_date=optional(video.expiration_date, w3c),
+            expiration_date=optional(video.expiration_date, _date),
             rating=optional(video.rating, _within, 0, 5),
             view_count=optional(video.view_count, lambda n: int(_within(n, 0, 2**53))),
-            publication_date=optional(video.publication_date, w3c),
+            publication_date=optional(video.publication_date, _date),
             tags=tuple(filter(None, (optional(tag, self.text) for tag in tags)))[:MAX_TAGS],
             category=optional(video.category, self.text, 256),
             family_friendly=optional(video.family_friendly, _flag),
@@ -129,10 +131,10 @@ class _Page:
         return Alternate(_hreflang(alternate.hreflang), _url(urls.under, base, alternate.href))
 
     def url(self, link: str) -> str:
-        return _url(urls.resolve, self.loc, link)
+        return _url(_file_from, self.loc, link)
 
     def text(self, text: object, limit: int | None = None) -> str:
-        legal, removed = _NOT_XML.subn("", str(text or ""))
+        legal, removed = _NOT_XML.subn("", as_text(text) or str(text or ""))
         if removed:
             self.warn("characters that XML forbids were removed")
         if not (legal := legal.strip()):
@@ -142,13 +144,30 @@ class _Page:
 
 @lru_cache(maxsize=4_096)  # the versions of a page name the same addresses
 def _whole(link: str) -> str | None:
-    return urls.normalize(link) if "://" in str(link) else None
+    return urls.normalize(link) if "://" in link else None
 
 
-def _url(join: Callable[[str, str], str | None], base: str, link: str) -> str:
-    if not link or (url := _whole(link) or join(base, str(link))) is None:
+def _url(join: Callable[[str, str], str | None], base: str, link: object) -> str:
+    text = link if type(link) is str else as_text(link)
+    url = text and (_whole(text) or join(base, text))
+    if not url or len(url) > urls.MAX_LENGTH:
         raise ValueError(f"{urls.redact(str(link))[:80]!r} is not a web address")
-    return url
+    return without_tracking(url) if "=" in url else url
+
+
+def _file_from(page: str, link: str) -> str | None:
+    """A lone word, such as "none" or "#REF!", names no file."""
+    return urls.resolve(page, link) if "/" in link or "." in link else None
+
+
+def _several(value: Any) -> list[Any]:
+    return [value] if isinstance(value, str) else list(value)
+
+
+def _date(value: object) -> str:
+    if is_placeholder(text := w3c(value)):
+        raise ValueError(f"{text} is what software writes when it has no date")
+    return text
 
 
 def _within(number: float, low: int, high: int) -> float:

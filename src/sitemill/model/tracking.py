@@ -2,17 +2,22 @@
 
 import re
 
-_NOISE = re.compile(
-    r"""(?: (?:utm|mtm|pk|hsa)_(?:source|medium|campaign|term|content|kwd|keyword|cid) | utm_\w+
-      | gclid | gclsrc | dclid | [gw]braid | gad_\w+ | srsltid | _ga | _gl | fbclid | igshid
-      | msclkid | yclid | twclid | ttclid | li_fat_id | mc_[ce]id | mkt_tok | _hsenc | _hsmi
-      | __hs(?:tc|sc|fp) | phpsessid | jsessionid | aspsessionid\w* | oscsid | zenid | cftoken
-    )(?:=|$)""",
-    re.I | re.X,
-)
+_NAMES = r"""(?: (?:utm|mtm|pk|hsa)_(?:source|medium|campaign|term|content|kwd|keyword|cid)
+      | utm_\w+ | gclid | gclsrc | dclid | [gw]braid | gad_\w+ | srsltid | _ga | _gl | fbclid
+      | igshid | msclkid | yclid | twclid | ttclid | li_fat_id | mc_[ce]id | mkt_tok | _hsenc
+      | _hsmi | __hs(?:tc|sc|fp) | phpsessid | jsessionid | aspsessionid\w* | oscsid | zenid
+      | cftoken
+    )(?:=|$)"""
+_NOISE = re.compile(_NAMES, re.I | re.X)
+_ANY_NOISE = re.compile(f"&{_NAMES}", re.I | re.X | re.M)
 _PATH_SESSION = re.compile(r";jsessionid=[^/?]*", re.I)
 # These names also serve for real ids, so they need the evidence of a whole page's links.
 _MAYBE_SESSION = re.compile(r"[?&]((?:s|sid|sess(?:ion)?(?:_?id)?)=[\w,-]{16,})(?=&|$)", re.I)
+
+
+def may_be_tracked(lines: str) -> bool:
+    """Tells of many URLs at a glance whether `without_tracking` could change any."""
+    return _ANY_NOISE.search(lines.replace("?", "&").replace(";", "&")) is not None
 
 
 def without_tracking(url: str, session: str = "") -> str:

@@ -6,11 +6,14 @@ An entry is sorted as a record: its five fields, with tabs between them.
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from operator import eq
+from functools import reduce
+from itertools import groupby
+from operator import eq, itemgetter
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
-from sitemill.model.entry import Batch, decode_extras, encode_extras
+from sitemill.model.dates import instant
+from sitemill.model.entry import Batch, decode_extras, encode_extras, united_extras
 from sitemill.model.errors import SitemillError
 
 RUN_BYTES = 24_000_000  # sorted in memory; more goes through temporary files
@@ -19,7 +22,7 @@ _FIELDS = 5
 
 
 def in_order(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Tidy entries by URL, each URL once. Of repeats, the one with the latest date stays."""
+    """Tidy entries by URL, each URL once."""
     with ExitStack() as stack:
         runs: list[Iterator[list[str]]] = []
         records: list[str] = []
@@ -32,9 +35,11 @@ def in_order(batches: Iterable[Batch]) -> Iterator[Batch]:
                 records, size = [], 0
         held: list[str] = []
         for block in _merged([*runs, _blocks(records, size)]):
-            yield _distinct(held + block)
-            held = block[-1:]  # the next block may begin with the same URL
-        yield _distinct([*held, "\t" * (_FIELDS - 1)])
+            cells = _distinct("\t".join(held + block).split("\t"))
+            held = cells[-_FIELDS:]  # the next block may begin with the same URL
+            del cells[-_FIELDS:]
+            yield _batch(cells)
+        yield _batch(held)
 
 
 def _records(batch: Batch) -> list[str]:
@@ -87,14 +92,29 @@ def _merged(runs: list[Iterator[list[str]]]) -> Iterator[list[str]]:
         yield block
 
 
-def _distinct(records: list[str]) -> Batch:
-    """The records that are followed by one of another URL."""
-    cells = "\t".join(records).split("\t")
+def _distinct(cells: list[str]) -> list[str]:
     locs = cells[::_FIELDS]
-    del cells[-_FIELDS:]
+    if not any(map(eq, locs, locs[1:])):
+        return cells
+    rows = zip(*[iter(cells)] * _FIELDS, strict=True)
+    return [cell for _, same in groupby(rows, itemgetter(0)) for cell in reduce(_united, same)]
+
+
+def _united(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    """Two rows of one URL, merged as the inventory merges them."""
+    if one == other:
+        return one
+    loc, dates, changefreqs, priorities, extras = zip(one, other, strict=True)
+    return (
+        loc[0],
+        max(sorted(filter(None, dates)), key=instant, default=""),
+        min(filter(None, changefreqs), default=""),
+        max(priorities),
+        united_extras(*extras) or "",
+    )
+
+
+def _batch(cells: list[str]) -> Batch:
     loc, lastmod, changefreq, priority, extras = (cells[at::_FIELDS] for at in range(_FIELDS))
     decoded = [decode_extras(text) if text else None for text in extras] if any(extras) else ()
-    batch = Batch(loc, lastmod, changefreq, priority, decoded)
-    if any(map(eq, locs, locs[1:])):
-        return batch.take([row for row in range(len(batch)) if locs[row] != locs[row + 1]])
-    return batch
+    return Batch(loc, lastmod, changefreq, priority, decoded)

@@ -9,6 +9,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from sitemill.formats.tables.columns import named
+from sitemill.formats.tables.records import from_records
+from sitemill.formats.tables.rows import Place, batches
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE, Batch, Entry
 from sitemill.model.errors import SettingsError
@@ -24,7 +27,7 @@ def read(source: object, context: Context) -> Iterator[Batch]:
 
 
 def _batches(source: object, context: Context) -> Iterator[Batch]:
-    items = iter(_items(source))
+    items, place = iter(_items(source)), Place(_ORIGIN, context.notes)
     while some := list(islice(items, BATCH_SIZE)):
         if plain := _plain(some):
             yield plain
@@ -36,7 +39,7 @@ def _batches(source: object, context: Context) -> Iterator[Batch]:
                 for sitemap in group:
                     yield from _batches(entries(sitemap, context.settings.base_url), context)
             else:
-                yield from _from_records(list(map(_record, group)), context)
+                yield from _from_records(list(map(_record, group)), place)
 
 
 def _plain(items: list[Any]) -> Batch | None:
@@ -88,11 +91,7 @@ def _record(item: Any) -> Any:
     raise SettingsError(f"Cannot take a URL from {item!r:.80}. {_WANTED}")
 
 
-def _from_records(records: list[Any], context: Context) -> Iterator[Batch]:
-    from sitemill.formats.tables.columns import named
-    from sitemill.formats.tables.records import from_records
-    from sitemill.formats.tables.rows import Place, batches
-
+def _from_records(records: list[Any], place: Place) -> Iterator[Batch]:
     part = from_records(records)
     if (
         isinstance(records[0], dict)
@@ -101,4 +100,4 @@ def _from_records(records: list[Any], context: Context) -> Iterator[Batch]:
     ):
         keys = ", ".join(map(str, records[0]))
         raise SettingsError(f"A dict needs the key loc or url. This one has: {keys}.")
-    return batches(part, Place(_ORIGIN, context.notes))
+    return batches(part, place)

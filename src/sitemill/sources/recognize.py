@@ -7,10 +7,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sitemill.model import urls
 from sitemill.model.context import Context
@@ -22,6 +24,7 @@ BY_HAND = "[[urls]]"  # the name of the source that the settings themselves are
 _HEAD = 4_096
 _WEB = re.compile(r"https?://", re.I)
 _SITEMAP = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>/]")
+_TABLE = re.compile(r"csv|tab-separated|json|spreadsheet|excel|\.(?:tsv|xlsx?|ods|parquet)$")
 _ONLY_ADD = "feed", "oai", "log"
 _LOGIN = re.compile(r":.*@|(?:pass\w*|pwd|key|token|secret)\s*=", re.I)
 _NO_DATABASE = re.compile(r"h?t+p+s*|file|s?ftps?|s3a?|gs|jdbc")
@@ -40,6 +43,8 @@ class Source(Struct):
     target: Any
     is_guessed: bool = False  # of its kind: the address gave an error, or a mere page
     is_down: bool = False
+    is_staging: bool = False  # the URLs on its own host stand for those of the base URL
+    pattern: str | None = None  # the glob that matched it
 
     def __post_init__(self) -> None:
         self.name = legible(self.name)
@@ -67,14 +72,27 @@ def recognize(text: str, context: Context) -> list[Source]:
         return [_database(text)]
     if os.path.lexists(path := os.path.expanduser(text)):
         return [_local(path)]
-    if matches := [_local(match) for match in sorted(glob.glob(path, recursive=True))]:
-        rotated = any(source.kind == "log" for source in matches)
-        return [Source("log", os.path.abspath(path), path)] if rotated else matches
+    if paths := matching(path):
+        return _matched(path, paths)
     if _WEB.match(address := urls.with_scheme(text)):
         return [_remote(address, context)]
     if _LOGIN.search(text):
         raise SettingsError(f"A source with a login in it cannot be read. {_ADDRESSES}")
     raise SettingsError(f"There is no file or folder {text!r}. {_ADDRESSES}")
+
+
+def matching(pattern: str) -> list[str]:
+    """What a glob stands for. Among files, a folder is only on the way to them."""
+    paths = sorted(glob.glob(pattern, recursive=True))
+    return list(filterfalse(os.path.isdir, paths)) or paths
+
+
+def _matched(pattern: str, paths: list[str]) -> list[Source]:
+    found = list(map(_local, paths))
+    whole = os.path.normpath(os.path.join(glob.escape(os.getcwd()), pattern))
+    if any(source.kind == "log" for source in found):  # one source, however the files rotate
+        return [Source("log", whole, pattern)]
+    return [replace(source, pattern=legible(whole)) for source in found]
 
 
 def _database(target: str) -> Source:
@@ -123,6 +141,11 @@ def _remote(target: str, context: Context) -> Source:
     is_file = response.ok and "html" not in response.media_type
     by_name = "sitemap" if is_file or re.search(r"\.(xml|gz|txt)(\?|$)", url) else "site"
     kind = _kind_of((response.body or response.partial)[:_HEAD])
+    if is_file and not kind and _TABLE.search(f"{response.media_type} {Path(url).suffix}"):
+        raise SettingsError(
+            f"{urls.redact(url)} is a table, which is read from a file or a pipe. "
+            "Download it, or run: curl -fsSL ADDRESS | sitemill build -"
+        )
     return Source(
         kind or by_name,
         urls.redact(url),

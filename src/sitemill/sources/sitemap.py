@@ -9,6 +9,7 @@ from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import IncompleteError, SourceError
+from sitemill.model.tracking import session_in, without_tracking
 from sitemill.sources.sitemap_tree import Tree
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ def read(target: str, context: Context) -> Iterator[Batch]:
             if "&amp;" in "".join(batch.loc):
                 context.notes.warn(f"{batch.origin}: Mended URLs in which & was escaped twice.")
                 batch.loc = [_ESCAPED_AGAIN.sub("&", loc) for loc in batch.loc]
+            if session := session_in("", list(batch.loc)):  # that of the crawler that made it
+                batch.loc = [without_tracking(loc, session) for loc in batch.loc]
             yield batch
     except IncompleteError as error:
         if count:

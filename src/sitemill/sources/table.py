@@ -13,12 +13,13 @@ from tempfile import TemporaryFile
 from typing import IO, Any, cast
 from unicodedata import is_normalized
 
-from sitemill.formats.tables.columns import Part, is_blank, is_url
+from sitemill.formats.tables.columns import Part, is_url
 from sitemill.formats.tables.delimited import read_delimited
 from sitemill.formats.tables.lines import blocks
 from sitemill.formats.tables.records import is_json, read_json
 from sitemill.formats.tables.rows import Place, batches
 from sitemill.formats.text import open_text
+from sitemill.model.cells import is_blank
 from sitemill.model.context import Context
 from sitemill.model.entry import Batch
 from sitemill.model.errors import SourceError
@@ -26,6 +27,8 @@ from sitemill.sources.date_order import with_date_order
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _START = 1 << 16
+# A comment, a rule, or the count that psql and mysql print below a result.
+_FILLER = re.compile(r"\s*(?:#|```|---|\(\d+ rows?\)|\d+ rows? in set)")
 _SCHEME_OR_FOLDER = re.compile(r"\s*(?:[a-z]+:\S|[\w%.-]{2,}/)", re.IGNORECASE)
 
 
@@ -133,13 +136,13 @@ def _all_whole(locs: Any) -> bool:
 
 
 def _is_filler(loc: Any) -> bool:
-    return is_blank(loc) or str(loc).lstrip().startswith(("#", "```", "---"))
+    return is_blank(loc) or _FILLER.match(str(loc)) is not None
 
 
 def _is_wanted(part: Part, row: int, slugs: bool, place: Place) -> bool:
     loc, line = part.columns["loc"][row], part.line[row] if part.line else None
     if is_blank(loc):
-        if all(is_blank(cells[row]) for cells in part.columns.values()):
+        if not any(str(cells[row] or "").strip() for cells in part.columns.values()):
             return False
         problem = "Left out a row that has no URL."
     elif not isinstance(loc, str):

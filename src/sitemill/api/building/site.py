@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 
 import msgspec
@@ -18,11 +19,13 @@ from sitemill.inventory import claims, files, history, listing, queries
 from sitemill.inventory.edits import edits
 from sitemill.inventory.hints import computed_hints
 from sitemill.inventory.judge import Decision, Judge, values_of
+from sitemill.inventory.sources import known_kinds
 from sitemill.inventory.state import State
 from sitemill.model import urls
 from sitemill.model.context import Context
 from sitemill.model.notes import legible
 from sitemill.model.report import NotPublishedError, Report
+from sitemill.model.tracking import without_tracking
 from sitemill.publish.publication import ENTRY, Publication, is_ours
 from sitemill.sources.recognize import BY_HAND, Source
 
@@ -38,8 +41,7 @@ def build_site(
     is_first = not history.has_published(state)
     if is_first and not files.stored_files(state):
         takeover.adopt_own_sitemap(state, publication.target)
-    written = {os.path.join(report.output, n) for n in (state.get("side_files") or "").split()}
-    sources = [s for s in sources if s.name not in written] or sources  # *.txt takes sitemap.txt
+    sources = _without_own_files(state, sources, publication, report.output) or sources
     gathered = gather(state, sources, context)
     try:
         if not gathered.answered or gathered.base_url is None:
@@ -52,6 +54,22 @@ def build_site(
     except NotPublishedError:
         _record(state, sources, context, report)
         raise
+
+
+def _without_own_files(
+    state: State, sources: list[Source], publication: Publication, output: str
+) -> list[Source]:
+    """`*.txt` takes sitemap.txt, and `*.xml` the sitemap, which would keep its URLs for ever."""
+    sides, known = (state.get("side_files") or "").split(), known_kinds(state)
+
+    def is_own(source: Source) -> bool:
+        folder, name = os.path.split(source.name)
+        if folder != output or name not in publication.stamps:
+            return False
+        is_new_match = source.pattern is not None and source.name not in known
+        return name in sides or (is_new_match and is_ours(name, publication.target.read(name)))
+
+    return [source for source in sources if not is_own(source)]
 
 
 def _decide_and_publish(
@@ -70,7 +88,7 @@ def _decide_and_publish(
     before = listing.listed_count(state)
 
     context.notes.progress("deciding", 0, None)
-    claims.retire_other_sources(state, gathered.source_ids)
+    claims.retire_other_sources(state, gathered.source_ids, gathered.failed)
     update = listing.update(
         state, _judge(state, base_url, robots.blocker(), context), context.notes
     )
@@ -106,7 +124,10 @@ def _judge(
     state: State, base_url: str, blocked_by: Callable[[str], str | None] | None, context: Context
 ) -> Judge:
     settings = context.settings
-    by_hand = {urls.under(base_url, url.loc) or "": values_of(url) for url in settings.urls}
+    by_hand = {
+        without_tracking(urls.under(base_url, url.loc) or ""): values_of(url)
+        for url in settings.urls
+    }
     for loc, edit in edits(state).items():
         pairs = zip(edit, by_hand.get(loc, edit), strict=True)
         by_hand[loc] = Decision._make(ours or theirs for ours, theirs in pairs)
@@ -155,6 +176,7 @@ def _publish(
         if name.startswith("sitemap") and not is_own(name, old):
             takeover.keep_copy(state, context, name, old)
 
+    was_lost = state.get("side_digests") is None and bool(files.stored_files(state))
     publication.before_replacing = keep_foreign
     published = stage_sitemaps(state, update, publication, address, context)
     sides = {}
@@ -165,7 +187,15 @@ def _publish(
     if key := key_file(state, context.settings):
         publication.add(*key)
     unused = publication.stamps.keys() - publication.names
-    publication.finish(outdated=[n for n in unused if is_own(n, publication.target.read(n))])
+    outdated = []
+    for name in sorted(unused):
+        old = publication.target.read(name)
+        # With the state lost, only its name tells that sitemap-5.txt went on from our sitemap.txt.
+        if is_own(name, old) or (was_lost and re.sub(r"-\d+\.", ".", name) in sides):
+            outdated.append(name)
+            if old and not publication.dry_run:
+                keep_foreign(name, old)
+    publication.finish(outdated)
     files.store_files(state, [f._replace(stamp=publication.stamps.get(f.name)) for f in published])
     state.set("side_files", " ".join(sides))
     state.set("side_digests", json.dumps(sides))
@@ -180,7 +210,7 @@ def _record(state: State, sources: list[Source], context: Context, report: Repor
     """Keeps the report, and the settings less their secrets, for the other commands."""
     report.warnings, report.failures = context.notes.warnings, context.notes.failures
     public = msgspec.structs.replace(context.settings, auth=None, headers={}, proxy=None)
-    public.sources = [source.name for source in sources if source.name != BY_HAND]
+    public.sources = list(dict.fromkeys(s.pattern or s.name for s in sources if s.name != BY_HAND))
     public.ping = list(map(urls.redact, public.ping))
     public.output = report.output
     withheld = [name for name in ("auth", "headers", "proxy") if getattr(context.settings, name)]

@@ -49,7 +49,7 @@ def keep_copy(state: State, context: Context, name: str, data: bytes) -> None:
     if not copy.exists():
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(data)
-        message = f"{name} was not written by sitemill. A copy is kept as {copy}."
+        message = f"Nothing shows that sitemill wrote {name}. A copy is kept as {copy}."
         context.notes.warn(message, "files copied")
 
 

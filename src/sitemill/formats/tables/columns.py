@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from sitemill.model.cells import is_blank
 from sitemill.model.dates import AmbiguousDateError, w3c
 from sitemill.model.entry import CHANGEFREQS, Image, News, Video
 
@@ -22,17 +23,19 @@ _NAMES = {
     "changefreq": "changefreq changefrequency updatefrequency frequency freq",
     "priority": "priority prio",
     "title": "title pagetitle title1 posttitle linktopagetitle",
-    "images": "images image imageloc imageurl imageurls img",
+    "images": "images image imageloc imageurl imageurls imagesrc productimageurl img",
     "videos": "videos video",
     "news": "news",
     "alternates": "alternates alternate hreflang hreflangs",
     "code": "statuscode httpstatuscode httpstatus responsecode linktopagestatuscode",
     "status": "poststatus status",
-    "indexability": "indexability indexable",
+    "indexability": "indexability indexable indexierbarkeit indexabilidad indexabilité "
+    "indicizzabilità",
     "noindex": "noindex",
     "draft": "draft isdraft",
     "private": "private isprivate",
-    "published": "published ispublished",
+    "published": "published ispublished publishedononlinestore",
+    "password": "postpassword",
     "type": "contenttype mimetype content type",
 }
 _FIELDS = {
@@ -46,6 +49,11 @@ _FIELDS = {
     if name != "loc"
 }
 _VAGUE = {"address", "adresse", "location", "page", "pages", "link", "links"}
+# Names of columns whose URLs are not the rows' own pages.
+_NOT_PAGES = re.compile(
+    r"image|img|photo|picture|thumb|video|media|src|download|attachment|external|affiliate"
+    r"|redirect|referr?er|preview|admin"
+)
 _HREFLANG = re.compile(
     r"(?:hreflang|alternate)\W*_?([a-z]{2,3}(?:[-_]\w{2,4})*|x-default)\W*", re.I
 )
@@ -100,10 +108,6 @@ def named(names: Iterable[object]) -> dict[str, int]:
 def is_url(cell: object) -> bool:
     """Whether a cell is plainly a URL or a path, as a lone word is not."""
     return isinstance(cell, str) and _URL.match(cell) is not None
-
-
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def kind_of(cell: object) -> str | None:
@@ -162,7 +166,8 @@ def find_layout(head: Sequence[Sequence[Any]]) -> Layout | None:
     spare = [at for at in range(width) if at not in fields.values()]
     loc = fields.get("loc")
     if loc is None or (kinds[loc] != "loc" and _key(names[loc]) in _VAGUE):
-        loc = next((at for at in spare if kinds[at] == "loc"), loc)
+        others = {at for at, name in enumerate(names) if _NOT_PAGES.search(_key(name))}
+        loc = next((at for at in spare if kinds[at] == "loc" and at not in others), loc)
         if loc is None:
             return None
         fields["loc"] = loc

@@ -2,18 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 
-from sitemill.formats.tables.columns import Part, is_blank
+from sitemill.formats.tables.columns import Part
+from sitemill.model.cells import is_blank
 from sitemill.model.entry import Alternate, Extras, Image, News, Video
 
 _Item = TypeVar("_Item", Image, Video, News, Alternate)
 
 _GROUPS = {"image": "images", "video": "videos", "news": "news", "alternates": "alternates"}
 _BETWEEN_URLS = re.compile(r"[|\n]|[,;]?\s(?=https?://|/)|[,;](?=https?://)|[,;]\s")
+# An array as PostgreSQL or Python prints it.
+_ELEMENT = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,"'{}\[\]]++)""")
+_ARRAY = re.compile(rf"[\[{{](?:(?:{_ELEMENT.pattern})(?:[,\s]++|(?=[\]}}])))++[\]}}]")
 _FLAGS = {"family_friendly", "requires_subscription", "live"}
 _NUMBERS = {"duration", "rating", "view_count"}
 _OTHER_NAMES: dict[type, dict[str, str]] = {
@@ -55,9 +59,15 @@ def _items(cell: Any) -> list[Any]:
     if isinstance(cell, str):
         cell = cell.strip()
         if cell[0] not in "[{":
-            return list(filter(None, map(str.strip, _BETWEEN_URLS.split(cell))))
-        cell = json.loads(cell)
-    return [item for item in (cell if isinstance(cell, list | tuple) else [cell]) if item]
+            cell = list(map(str.strip, _BETWEEN_URLS.split(cell)))
+        elif "\\" not in cell and _ARRAY.fullmatch(cell):
+            cell = list(map("".join, _ELEMENT.findall(cell)))
+        else:
+            cell = json.loads(cell)
+    elif isinstance(cell, set | frozenset):
+        cell = sorted(cell, key=str)
+    items = cell if isinstance(cell, list | tuple | Iterator) else [cell]
+    return [item for item in items if item and not is_blank(item)]
 
 
 def _images(items: list[Any], fields: dict[str, Any]) -> tuple[Image, ...]:

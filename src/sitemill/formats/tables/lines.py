@@ -35,7 +35,7 @@ def blocks(text: TextIO, place: Place, start: str = "") -> Iterator[str]:
 def read_lines(text: Iterable[str], line: int, place: Place) -> Iterator[Part]:
     """Blocks of lines, each a URL and perhaps `lastmod=...` and the like. `line` is the first."""
     for block in text:
-        lines = block[:-1].split("\n")
+        lines = block[:-1].replace("\0", "\n").split("\n")  # as find -print0 ends them
         numbers = range(line, line + len(lines))
         line = numbers.stop
         if not any(mark in block for mark in _NOT_JUST_URLS):

@@ -156,6 +156,8 @@ def _values(text: TextIO, buffer: str, place: Place) -> Iterator[tuple[int, Any]
 
 
 def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
+    if rows := _data_frame(value):
+        return rows
     if lists := sorted(_inner_lists(value), key=lambda each: each[0] not in _LIST_KEYS):
         for key, _ in lists[1:]:
             place.warn(None, f"Read only the list {lists[0][0]!r}. Save {key!r} apart to list it.")
@@ -168,6 +170,20 @@ def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
     raise SourceError(
         f"Found no URLs in {place.origin}. Give a list of URLs, or of objects with the key loc."
     )
+
+
+def _data_frame(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The records, if this is one of the shapes that pandas saves: split, by index or by column."""
+    match value:
+        case {"columns": [str(), *_] as names, "data": [list(), *_] as rows}:
+            return [dict(zip(map(str, names), r, strict=False)) for r in rows if type(r) is list]
+    if not all(isinstance(inner, dict) for inner in value.values()) or any(map(is_url, value)):
+        return []
+    if all(map(_is_record, value.values())):
+        return list(value.values())
+    index: Any = next((column for name, column in value.items() if _field(name) == "loc"), {})
+    records = [{name: column.get(row) for name, column in value.items()} for row in index]
+    return records if all(map(_is_record, records)) else []
 
 
 def _parts(values: Iterator[tuple[int, Any]], place: Place) -> Iterator[Part]:

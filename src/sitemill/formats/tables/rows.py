@@ -7,13 +7,26 @@ from typing import Any
 
 from sitemill.formats.tables.columns import Part
 from sitemill.formats.tables.extra_columns import extras_column
+from sitemill.model.cells import is_blank
 from sitemill.model.entry import Batch
 from sitemill.model.notes import Notes
 from sitemill.model.reason import Reason
 from sitemill.model.urls import redact
 
-_UNPUBLISHED = {"draft", "auto-draft", "private", "pending", "future", "trash", "unpublished"}
-_YES, _NO = {"yes", "true", "t", "1", "1.0"}, {"no", "false", "f", "0", "0.0"}
+_UNPUBLISHED = set(
+    """draft auto-draft private pending future scheduled inherit trash trashed deleted unpublished
+    archived unlisted hidden disabled inactive""".split()
+)
+# With the words that Excel saves in other languages, and MySQL's BIT.
+_YES = set(
+    """yes y true t 1 1.0 \1 wahr vrai verdadero vero verdadeiro waar sant sand sann tosi prawda
+    pravda igaz doğru истина""".split()
+)
+_NO = set(
+    """no n false f 0 0.0 \0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda
+    hamis yanliş ложь""".split()
+)
+_DOUBTFUL = {"-1"}  # a draft to WooCommerce, and true to Access
 _PAGE_TYPES = "text/html", "application/xhtml+xml", "application/pdf"
 _MEDIA_TYPE = re.compile(r"(?:text|image|audio|video|font|application)/[\w.+-]+(?:;|$)")
 _ASSET = re.compile(r"\.(?:css|js|png|jpe?g|gif|svg|ico|webp|avif|woff2?|mp[34]|zip)(?:\?|$)", re.I)
@@ -25,6 +38,7 @@ class Place:
 
     def __init__(self, origin: str, notes: Notes) -> None:
         self.origin, self.notes = origin, notes
+        self.last_verdict: tuple[object, Reason | None] = None, None  # a URL, and its reason
 
     def at(self, line: int | None) -> str:
         return f"{self.origin}:{line}" if line else self.origin
@@ -46,7 +60,7 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
         part.line,
         place.origin,
     )
-    reasons = _reasons(part)
+    reasons = _reasons(part, place)
     if not any(reasons):
         yield batch
         return
@@ -62,7 +76,7 @@ def batches(part: Part, place: Place) -> Iterator[Batch]:
 
 
 def _title(cell: Any) -> str | None:
-    return str(cell).strip() or None if isinstance(cell, str | int | float) else None
+    return str(cell).strip() if isinstance(cell, str | int | float) and not is_blank(cell) else None
 
 
 def _scalars(cells: Sequence[Any]) -> Sequence[Any]:
@@ -74,22 +88,30 @@ def _scalars(cells: Sequence[Any]) -> Sequence[Any]:
     return cells
 
 
-def _reasons(part: Part) -> Sequence[Reason | None]:
+def _reasons(part: Part, place: Place) -> Sequence[Reason | None]:
     """What a crawler's export or a status column says against each row."""
-    verdicts = [
-        _judged(part.columns[field], judge)
-        for field, judge in _JUDGES.items()
-        if field in part.columns
-    ]
-    if "code" in part.columns and "type" not in part.columns:
-        locs = part.columns["loc"]
+    locs = part.columns["loc"]
+    judged = {field: part.columns[field] for field in _JUDGES if field in part.columns}
+    verdicts = [_judged(cells, _JUDGES[field]) for field, cells in judged.items()]
+    if "code" in judged and "type" not in judged:
         verdicts.append([Reason.NOT_A_PAGE if _ASSET.search(str(loc)) else None for loc in locs])
-    return [next(filter(None, row), None) for row in zip(*verdicts, strict=True)]
+    reasons = [next(filter(None, row), None) for row in zip(*verdicts, strict=True)]
+    # A shop gives each variant or image a row, and the product's status only in the first.
+    last_loc, last_reason = place.last_verdict
+    for row, reason in enumerate(reasons):
+        if last_reason and locs[row] == last_loc and all(is_blank(c[row]) for c in judged.values()):
+            reasons[row] = last_reason
+        else:
+            last_loc, last_reason = locs[row], reason
+    place.last_verdict = last_loc, last_reason
+    return reasons
 
 
 def _judged(cells: Sequence[Any], judge: Callable[[str], Reason | None]) -> list[Reason | None]:
     texts = list(map(str, cells))
-    verdicts = {text: judge(text.strip().lower()) for text in set(texts)}
+    verdicts = {
+        text: None if is_blank(text) else judge(text.strip().lower()) for text in set(texts)
+    }
     return [verdicts[text] for text in texts]
 
 
@@ -105,7 +127,7 @@ def _by_status(status: str) -> Reason | None:
 
 
 def _by_indexability(word: str) -> Reason | None:
-    refused = word.startswith(("non-", "non ", "not ", "noindex")) or word in _NO
+    refused = word.startswith(("non-", "non ", "not ", "no ", "nicht ", "noindex")) or word in _NO
     return Reason.NOT_INDEXABLE if refused else None
 
 
@@ -114,11 +136,16 @@ def _by_type(name: str) -> Reason | None:
     return Reason.NOT_A_PAGE if other else None
 
 
+def _if_among(words: set[str], reason: Reason) -> Callable[[str], Reason | None]:
+    return dict.fromkeys(words, reason).get
+
+
 _JUDGES: dict[str, Callable[[str], Reason | None]] = {
-    "noindex": lambda word: Reason.NOT_INDEXABLE if word in _YES or word == "noindex" else None,
-    "draft": lambda word: Reason.DRAFT if word in _YES else None,
-    "private": lambda word: Reason.DRAFT if word in _YES else None,
-    "published": lambda word: Reason.DRAFT if word in _NO else None,
+    "noindex": _if_among(_YES | _DOUBTFUL | {"noindex"}, Reason.NOT_INDEXABLE),
+    "draft": _if_among(_YES | _DOUBTFUL | _UNPUBLISHED, Reason.DRAFT),
+    "private": _if_among(_YES | _DOUBTFUL | _UNPUBLISHED, Reason.DRAFT),
+    "published": _if_among(_NO | _DOUBTFUL | _UNPUBLISHED, Reason.DRAFT),
+    "password": lambda _: Reason.PROTECTED,
     "code": _by_code,
     "status": _by_status,
     "indexability": _by_indexability,
