@@ -1,6 +1,8 @@
 """Lists as other programs export them, and values as programs hand them over."""
 
 import enum
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime
 from itertools import permutations
 from pathlib import Path
@@ -47,6 +49,15 @@ def test_the_further_rows_of_a_product_share_its_status(write):
     report = write(rows, base_url=SITE)
     assert locs(without=SITE) == ["/hat"]
     assert [group.reason for group in report.left_out] == ["draft"]
+
+
+def test_a_status_counts_in_a_mapping_by_url_and_in_a_row_of_sqlite3():
+    sitemill.write_sitemap({"/a": {}, "/b": {"draft": True}}, "mapping", base_url=SITE)
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.row_factory = sqlite3.Row
+        rows = db.execute("SELECT '/a' AS loc, 0 AS draft UNION SELECT '/b', 1")
+        sitemill.write_sitemap(rows, "rows", base_url=SITE)
+    assert locs("mapping") == locs("rows") == [f"{SITE}/a"]
 
 
 def test_a_draft_of_a_published_page_adds_nothing_to_it():

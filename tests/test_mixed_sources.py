@@ -45,6 +45,15 @@ def test_a_crawl_looks_at_what_a_list_names_whatever_came_before(serve, served):
     assert build("/offer", "/dead") == ("published", ["/", "/dead", "/offer"])
 
 
+def test_a_page_that_the_list_drops_stays_if_the_sites_other_sitemap_names_it(serve):
+    site = serve({"/": page("Home"), "/offer": page("Offer")})
+    site.routes["/robots.txt"] = Reply(f"Sitemap: {site.url}/cms.xml", type="text/plain")
+    site.routes["/cms.xml"] = Reply(urlset(f"{site.url}/offer"))
+    for named in ["/offer"], ["/"], ["/"]:
+        sitemill.build(site.url, named)
+        assert locs(without=site.url) == ["/", "/offer"]
+
+
 @pytest.mark.parametrize("form", [urlset, lambda *addresses: "\n".join(addresses)])
 def test_no_source_publishes_a_session(form):
     paths = "/a?PHPSESSID=0123abcd", "/b;jsessionid=AB12", "/c?id=2&utm_source=mail"

@@ -9,7 +9,7 @@ _NAMES = r"""(?: (?:utm|mtm|pk|hsa)_(?:source|medium|campaign|term|content|kwd|k
       | cftoken
     )(?:=|$)"""
 _NOISE = re.compile(_NAMES, re.I | re.X)
-_ANY_NOISE = re.compile(f"&{_NAMES}", re.I | re.X | re.M)
+_ANY_NOISE = re.compile(f"&{_NAMES}", re.X | re.M)  # quicker without re.I
 _PATH_SESSION = re.compile(r";jsessionid=[^/?]*", re.I)
 # These names also serve for real ids, so they need the evidence of a whole page's links.
 _MAYBE_SESSION = re.compile(r"[?&]((?:s|sid|sess(?:ion)?(?:_?id)?)=[\w,-]{16,})(?=&|$)", re.I)
@@ -17,7 +17,8 @@ _MAYBE_SESSION = re.compile(r"[?&]((?:s|sid|sess(?:ion)?(?:_?id)?)=[\w,-]{16,})(
 
 def may_be_tracked(lines: str) -> bool:
     """Tells of many URLs at a glance whether `without_tracking` could change any."""
-    return _ANY_NOISE.search(lines.replace("?", "&").replace(";", "&")) is not None
+    lines = lines.replace("?", "&").replace(";", "&")
+    return "&" in lines and _ANY_NOISE.search(lines.lower()) is not None
 
 
 def without_tracking(url: str, session: str = "") -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from sitemill.formats.tables.columns import named
-from sitemill.formats.tables.records import from_records
+from sitemill.formats.tables.records import by_address, from_records
 from sitemill.formats.tables.rows import Place, batches
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE, Batch, Entry
@@ -52,8 +52,8 @@ def _items(source: object) -> Iterable[Any]:
     if isinstance(source, Mapping):
         if all(map(_is_django_sitemap, source.values())):
             return source.values()
-        if all("/" in str(key) for key in source):  # {URL: date}
-            return source.items()
+        if all("/" in str(key) for key in source):  # {URL: date} or {URL: {...}}
+            return by_address(source)
         return [source]
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):
         raise SettingsError(f"{source} is a file, which `build` reads. {_WANTED}")
@@ -78,7 +78,7 @@ def _record(item: Any) -> Any:
         return item
     if isinstance(item, Entry):
         return asdict(item)
-    if isinstance(item, Mapping):
+    if hasattr(item, "keys"):  # a mapping, or a row of sqlite3
         return dict(item)
     if hasattr(item, "_asdict"):  # a named tuple, or a row of SQLAlchemy
         return item._asdict()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -51,6 +51,12 @@ def from_records(records: Sequence[Any], line: Sequence[int] = ()) -> Part:
         else:
             columns[field] = [record.get(key) for record in records]
     return Part(columns, line)
+
+
+def by_address(pages: Mapping[Any, Any]) -> Iterator[dict[str, Any]]:
+    """The records of a mapping from each URL to its date, or to its fields."""
+    for loc, fields in pages.items():
+        yield (fields if isinstance(fields, dict) else {"lastmod": fields}) | {"loc": loc}
 
 
 def _skip(text: str, at: int) -> int:
@@ -163,10 +169,7 @@ def _unwrapped(value: dict[str, Any], place: Place) -> Iterable[Any]:
             place.warn(None, f"Read only the list {lists[0][0]!r}. Save {key!r} apart to list it.")
         return lists[0][1]
     if value and all(map(is_url, value)):  # {URL: date} or {URL: {...}}
-        return (
-            (fields if isinstance(fields, dict) else {"lastmod": fields}) | {"loc": loc}
-            for loc, fields in value.items()
-        )
+        return by_address(value)
     raise SourceError(
         f"Found no URLs in {place.origin}. Give a list of URLs, or of objects with the key loc."
     )
