@@ -124,7 +124,7 @@ def test_a_partial_crawl_calls_no_page_an_orphan(serve):
 def test_an_audit_says_nothing_of_entries_where_a_build_does(serve):
     url = serve(sound_site({"/beans": Reply(status=501)})).url
     (audited,), (built,) = sitemill.audit(url).failures, sitemill.build(url).failures
-    assert built == f"{audited} Those that were listed keep their entries and dates."
+    assert built == f"{audited} Pages that were listed keep their entries and dates."
 
 
 def test_each_broken_link_of_a_page_is_shown_with_its_own_text(serve):

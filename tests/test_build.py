@@ -79,7 +79,6 @@ def test_sources_merge_into_one_entry_that_keeps_the_stated_date(serve):
             "/p/1": page("One", head=dated),
             "/p/2": page("Two", head=dated),
             "/p/3": page("Three", head=noindex),
-            "/p/4": page("Four"),
         }
     )
     stated = [Entry("/p/1", "2024-01-01"), Entry("/p/2", priority=0.9), "/p/3", "/p/4"]

@@ -28,7 +28,7 @@ def feed(*links):
 
 
 @pytest.mark.parametrize("served", [False, True])
-def test_a_crawl_looks_at_what_a_list_names_whatever_came_before(serve, served):
+def test_what_only_a_list_names_stays_the_lists_whether_or_not_the_sitemap_is_served(serve, served):
     site = serve({"/": page("Home"), "/offer": page("Offer"), "/old": page("Old")})
 
     def build(*paths):
@@ -38,11 +38,13 @@ def test_a_crawl_looks_at_what_a_list_names_whatever_came_before(serve, served):
             site.routes["/sitemap.xml"] = Reply(Path("out/sitemap.xml").read_bytes())
         return report.outcome, locs("out", without=site.url)
 
-    assert build("/offer", "/old", "/dead") == ("published", ["/", "/offer", "/old"])
-    assert build("/offer", "/old", "/dead") == ("unchanged", ["/", "/offer", "/old"])
-    assert build("/offer", "/dead") == ("published", ["/", "/offer"])
-    site.routes["/dead"] = page("Alive")
-    assert build("/offer", "/dead") == ("published", ["/", "/dead", "/offer"])
+    assert build("/offer", "/old", "/soon") == ("published", ["/", "/offer", "/old", "/soon"])
+    assert build("/offer", "/old", "/soon")[0] == "unchanged"
+    stale = dict(site.routes)
+    assert build("/offer") == ("published", ["/", "/offer"])
+    site.routes |= stale  # the upload is late
+    assert build("/offer")[0] == "unchanged"
+    assert not {"/offer", "/old", "/soon"} & set(site.paths)
 
 
 def test_a_page_that_the_list_drops_stays_if_the_sites_other_sitemap_names_it(serve):

@@ -174,7 +174,7 @@ def test_the_generators_sitemap_does_not_hold_back_what_the_owner_excludes():
 
 @pytest.mark.parametrize("outage", [Reply(status=403), page("Back soon")])
 def test_a_feed_that_is_down_is_not_taken_for_a_site(serve, outage):
-    site = serve({"/": page("Home"), "/post": page("Post")})
+    site = serve({"/": page("Home")})
     feed = f'<rss version="2.0"><channel><item><link>{site.url}/post</link></item></channel></rss>'
     site.routes["/news/"] = Reply(feed.encode())
     sitemill.build(site.url, f"{site.url}/news/")

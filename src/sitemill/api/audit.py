@@ -27,7 +27,7 @@ from sitemill.model.observation import method_of
 
 
 class _AuditNotes(Notes):
-    speaks_of_entries = False
+    entries_stay = ""
 
     def warn(self, message: str, kind: str = "") -> None:
         if kind != "canonicals that cannot be used":  # a rule reports those

@@ -1,8 +1,8 @@
 """Crawls a site into the inventory."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 
 from xxhash import xxh3_64_hexdigest
 
@@ -19,6 +19,7 @@ from sitemill.inventory.frontier import Frontier
 from sitemill.inventory.journal import Journal
 from sitemill.inventory.pages import Pages
 from sitemill.inventory.queries import own_sitemaps
+from sitemill.inventory.sources import known_kinds
 from sitemill.inventory.state import State
 from sitemill.model.context import Context
 from sitemill.model.entry import BATCH_SIZE
@@ -38,14 +39,12 @@ def crawl_site(
     *,
     leads: Iterable[str] | None = None,
     past: Iterable[str] = (),
-    others: Callable[[str], Iterable[tuple[str, Iterable[str]]]] | None = None,
     details: Details | None = None,
 ) -> str:
     """Crawls from `start`, going on where a killed crawl stopped. Returns the public base URL.
 
     With `leads` it fetches only those and the pages it knows, and follows no links.
     `past` are the pages that it listed before the state was lost. An audit gives `details` to fill.
-    `others` gives the name and the URLs of each other source, once the base URL is known.
     """
     settings, follows, detail = context.settings, leads is None, details is not None
     analyzer, pages = Analyzer(settings, detail=detail), Pages(state, source_id)
@@ -70,21 +69,15 @@ def crawl_site(
                 _add(walk, filter(None, map(normalize, leads)), vouched=False)
             else:
                 walk.begin_at(arrival.start)
-            withdrawn: set[str] = set()  # by the source that alone led to them
             # Links come first, so that a page's depth is its distance from the start.
             if driver.run() and follows and settings.max_depth is None:
-                if others:
-                    for name, locs in others(site.base):
-                        _add(walk, locs, name, vouched=True)
-                    withdrawn.update(frontier.unqueued(pages.borrowed()))
-                ours = own_sitemaps(state)
+                is_shared = len(known_kinds(state)) > 1 and pages.listed()  # a first crawl asks all
+                ours = own_sitemaps(state) if is_shared else set()
                 for sitemap, dates in sitemap_leads(arrival, context, client):
-                    skipped = withdrawn if sitemap in ours else ()
-                    walk.add_leads((loc for loc in dates if loc not in skipped), sitemap)
+                    walk.add_leads(pages.less_echoes(dates) if sitemap in ours else dates, sitemap)
                     frontier.hint((loc, date) for loc, date in dates.items() if date)
             if driver.run() and settings.max_depth is None:
-                known = chain(pages.locs(), past)
-                _add(walk, filterfalse(withdrawn.__contains__, known), vouched=True)
+                _add(walk, chain(pages.locs(), past), vouched=True)
             complete = driver.run()
         if not detail:  # to an audit, a loop or a failing page is a finding
             driver.doubt_loops(pages)
@@ -103,10 +96,10 @@ def crawl_site(
     return site.base
 
 
-def _add(walk: Walk, locs: Iterable[str], found_on: str = "", *, vouched: bool) -> None:
+def _add(walk: Walk, locs: Iterable[str], *, vouched: bool) -> None:
     remaining = iter(locs)
     while batch := list(islice(remaining, BATCH_SIZE)):
-        walk.add_leads(batch, found_on, vouched=vouched)
+        walk.add_leads(batch, "", vouched=vouched)
 
 
 def _identity(arrival: Arrival, context: Context, analyzer: Analyzer) -> str:

@@ -78,7 +78,7 @@ class Driver:
                 "pages that were cut short",
             )
         left, unknown = walk.size - walk.visited, walk.unknown.total()
-        kept = " Those that were listed keep their entries and dates." * notes.speaks_of_entries
+        kept = notes.entries_stay
         if self._outage:
             notes.fail(
                 f"{base} stopped answering ({self._outage}), so the crawl ended with "

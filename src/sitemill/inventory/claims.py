@@ -112,12 +112,6 @@ def suggest(state: State, source: int, batch: Batch) -> None:
     insert_columns(state, "claim", _columns(batch) | {"line": (), "source": [source] * len(batch)})
 
 
-def vouched_for(state: State, source: int) -> Iterator[str]:
-    """The URLs that a source would list."""
-    query = "SELECT loc FROM claim WHERE source = ? AND reason IS NULL ORDER BY loc"
-    return (loc for (loc,) in state.db.execute(query, (source,)))
-
-
 def main_origin(state: State, sources: Collection[int]) -> str | None:
     """The origin on which these sources would list the most URLs."""
     found = list(_origins(state))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count, islice
 from typing import Any, TypeVar
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from sitemill.inventory.claims import insert_columns
@@ -65,18 +65,21 @@ class Pages:
             AND NOT EXISTS (SELECT 1 FROM claim WHERE loc = ours.loc AND reason IS NULL)))"""
         return (loc for (loc,) in self._db.execute(query, (self._source,)))
 
+    def less_echoes(self, locs: Iterable[str]) -> list[str]:
+        """Of the URLs in our own sitemap, all but those that only another source put there."""
+        query = """SELECT value FROM json_each(?2)
+            WHERE EXISTS (SELECT 1 FROM page WHERE source = ?1 AND loc = value)
+            OR NOT (EXISTS (SELECT 1 FROM url WHERE loc = value AND reason IS NULL)
+                OR EXISTS (SELECT 1 FROM change WHERE loc = value))"""
+        rows = self._db.execute(query, (self._source, json.encode(list(locs)).decode()))
+        return [loc for (loc,) in rows]
+
     def locs_of(self, keys: Iterable[int]) -> dict[int, str]:
         known: dict[int, str] = {}
         for chunk in _chunks(keys):
             query = f"SELECT key, loc FROM page WHERE +source = ? AND key IN ({_marks(chunk)})"
             known.update(self._db.execute(query, (self._source, *chunk)))
         return known
-
-    def borrowed(self) -> list[str]:
-        """The pages that were fetched only because another source named them."""
-        query = """SELECT loc FROM claim WHERE source = ?
-            AND found_on IN (SELECT name FROM source WHERE kind != 'site')"""
-        return [loc for (loc,) in self._db.execute(query, (self._source,))]
 
     def observations(self) -> Iterator[Observation]:
         query = "SELECT loc, found_on, depth, observation FROM page WHERE source = ? ORDER BY loc"
@@ -114,7 +117,7 @@ class Pages:
     def _survey(self, seen: Iterable[Observation], context: Context) -> tuple[Dating, Outage]:
         """Looks over the pass for what no single page can show."""
         dating, outage = Dating(context.now), Outage(self._db)
-        known = 0 if context.force else self._listed()
+        known = 0 if context.force else self.listed()
         for chunk in _chunks(one for one in seen if one.stamped or not one.unchanged):
             before = (
                 self._stored(f"{_LISTED_TITLE}, {_DATED}", [one.loc for one in chunk])
@@ -229,7 +232,7 @@ class Pages:
         )
         decide_twins(self._db, self._source)
 
-    def _listed(self) -> int:
+    def listed(self) -> int:
         query = "SELECT count(*) FROM claim WHERE source = ? AND reason IS NULL"
         return int(self._db.execute(query, (self._source,)).fetchone()[0])
 

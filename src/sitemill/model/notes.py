@@ -19,7 +19,7 @@ def legible(text: str) -> str:
 class Notes:
     """Collects messages for the user. Repeats of one kind are counted, not kept."""
 
-    speaks_of_entries = True  # whether to say what becomes of a page's entry in the sitemap
+    entries_stay = " Pages that were listed keep their entries and dates."  # of those not seen
 
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress: Progress = progress or (lambda stage, done, total: None)

@@ -70,7 +70,7 @@ class Scan:
                 for file, seen, is_new in looks:
                     if seen.reason is Reason.UNKNOWN:
                         self._notes.fail(
-                            "Some files cannot be read, and keep their last entries. "
+                            f"Some files cannot be read.{self._notes.entries_stay} "
                             "Make them readable and run again."
                         )
                         self._notes.warn(f"{file.place}: {seen.detail}.", "unreadable files")

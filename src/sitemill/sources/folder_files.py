@@ -82,7 +82,7 @@ class Walk:
         except OSError as error:
             self.complete = False
             self._notes.fail(
-                f"Cannot read the folder {place}: {error.strerror}. Its pages keep their entries. "
+                f"Cannot read the folder {place}: {error.strerror}.{self._notes.entries_stay} "
                 "Make it readable and run again."
             )
             return {}

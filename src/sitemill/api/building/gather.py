@@ -30,6 +30,7 @@ class Gathered(msgspec.Struct):
 
 def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     """A source that fails is noted, and keeps what it said before."""
+    gathered = Gathered(context.settings.base_url)
     follow_moved_folder(state, [source.name for source in sources if source.kind == "folder"])
     known = known_kinds(state)
     for source in sources:
@@ -41,38 +42,19 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     )
     # So too of a site's orphans, where no other source can have listed them.
     is_lone = not has_published(state) and sum(source.name != BY_HAND for source in sources) == 1
-    gathering = _Gathering(state, sources, context, {"log": inherits, "site": is_lone})
+    heir = None
     for source in sorted(sources, key=_turn):
-        gathering.take(source)
-    gathered = gathering.gathered
-    gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
-    if inherits and (feeds := [s for s in sources if s.kind in ("feed", "oai")]):
-        inherit_published(state, gathering.ids[feeds[-1].name])
-    return gathered
-
-
-class _Gathering:
-    def __init__(
-        self, state: State, sources: list[Source], context: Context, inherits: dict[str, bool]
-    ) -> None:
-        self._state, self._context, self._inherits = state, context, inherits
-        self._unfetched = [s for s in sorted(sources, key=_turn) if s.kind not in ("site", "log")]
-        self.gathered = Gathered(context.settings.base_url)
-        self.ids: dict[str, int] = {}
-
-    def take(self, source: Source) -> None:
-        """Runs a source, unless it has run."""
-        if source.name in self.ids:
-            return
-        gathered, context = self.gathered, self._context
         base_url = gathered.base_url
         if _turn(source) == _LAST and not base_url:
-            base_url = _base_of_claims(self._state, gathered)
-        self.ids[source.name] = claims.source_id(self._state, source.name, source.kind)
-        gathered.source_ids.append(self.ids[source.name])
+            base_url = _base_of_claims(state, gathered)
+        source_id = claims.source_id(state, source.name, source.kind)
+        gathered.source_ids.append(source_id)
+        heir = source_id if source.kind in ("feed", "oai") else heir
+        has_past = {"log": inherits, "site": is_lone}.get(source.kind)
+        past = list(listed_locs(state)) if has_past else []
         mount = context.settings.mounts.get(source.target) if source.kind == "folder" else None
         try:
-            found = self._run(source, with_base(context, mount or base_url))
+            found = _run(state, source_id, source, with_base(context, mount or base_url), past)
         except (SourceError, IncompleteError) as error:
             context.notes.fail(urls.redact(str(error)))
             gathered.answered |= isinstance(error, IncompleteError)
@@ -80,34 +62,10 @@ class _Gathering:
         else:
             gathered.base_url = gathered.base_url or found
             gathered.answered = True
-
-    def _run(self, source: Source, context: Context) -> str | None:
-        """Returns the base URL, if the source can tell it."""
-        state, source_id = self._state, self.ids[source.name]
-        past = list(listed_locs(state)) if self._inherits.get(source.kind) else []
-        if source.kind == "site":
-            from sitemill.api.observe import crawl_site
-
-            return crawl_site(
-                state, source_id, source.target, context, past=past, others=self._others
-            )
-        if source.kind == "folder":
-            from sitemill.api.scan import scan_folder
-
-            return scan_folder(state, source_id, Path(source.target), context)
-        if source.kind == "log":
-            _verify_leads(state, source_id, source, context, past)
-        else:
-            batches = tidy_batches(source, context)
-            claims.record(state, source_id, batches, withdraws=source.withdraws)
-        return None
-
-    def _others(self, base_url: str) -> Iterator[tuple[str, Iterable[str]]]:
-        """What the sources that fetch no pages would list, for a crawl to look at."""
-        self.gathered.base_url = self.gathered.base_url or base_url
-        for source in self._unfetched:
-            self.take(source)
-            yield source.name, claims.vouched_for(self._state, self.ids[source.name])
+    gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
+    if inherits and heir:
+        inherit_published(state, heir)
+    return gathered
 
 
 def _turn(source: Source) -> int:
@@ -123,15 +81,32 @@ def with_base(context: Context, base_url: str | None) -> Context:
 
 def tidy_batches(source: Source, context: Context) -> Iterator[Batch]:
     base_url, done = context.settings.base_url, 0
-    batches: Iterable[Batch] = (
-        tidy(batch, base_url, context.notes) for batch in source.read(context)
-    )
+    batches: Iterable[Batch] = (tidy(raw, base_url, context.notes) for raw in source.read(context))
     if source.is_staging and base_url:
         batches = staging.made_public(batches, source.name, base_url)
     for batch in batches:
         done += len(batch)
         context.notes.progress("reading", done, None)
         yield batch
+
+
+def _run(
+    state: State, source_id: int, source: Source, context: Context, past: list[str]
+) -> str | None:
+    """Returns the base URL, if the source can tell it."""
+    if source.kind == "site":
+        from sitemill.api.observe import crawl_site
+
+        return crawl_site(state, source_id, source.target, context, past=past)
+    if source.kind == "folder":
+        from sitemill.api.scan import scan_folder
+
+        return scan_folder(state, source_id, Path(source.target), context)
+    if source.kind == "log":
+        _verify_leads(state, source_id, source, context, past)
+    else:
+        claims.record(state, source_id, tidy_batches(source, context), withdraws=source.withdraws)
+    return None
 
 
 def _verify_leads(
