@@ -16,8 +16,8 @@ from sitemill.model.dates import instant
 from sitemill.model.entry import Batch, decode_extras, encode_extras, united_extras
 from sitemill.model.errors import SitemillError
 
-RUN_BYTES = 24_000_000  # sorted in memory; more goes through temporary files
-_BLOCK_BYTES = 100_000
+RUN_BYTES = 8_000_000  # sorted in memory; more goes through a temporary file
+_BLOCK_BYTES = 30_000
 _FIELDS = 5
 
 
@@ -26,12 +26,13 @@ def in_order(batches: Iterable[Batch]) -> Iterator[Batch]:
     with ExitStack() as stack:
         runs: list[Iterator[list[str]]] = []
         records: list[str] = []
-        size = 0
+        size, spill = 0, None
         for more in map(_records, batches):
             records += more
             size += sum(map(len, more))
             if size > RUN_BYTES:
-                runs.append(_spilled(_blocks(records, size), stack.enter_context(TemporaryFile())))
+                spill = spill or stack.enter_context(TemporaryFile())
+                runs.append(_spilled(_blocks(records, size), spill))
                 records, size = [], 0
         held: list[str] = []
         for block in _merged([*runs, _blocks(records, size)]):
@@ -62,8 +63,8 @@ def _blocks(records: list[str], size: int) -> Iterator[list[str]]:
 
 def _spilled(blocks: Iterator[list[str]], file: IO[bytes]) -> Iterator[list[str]]:
     try:
-        lengths = [file.write("\n".join(block).encode()) for block in blocks]
-        file.seek(0)
+        places = [(file.tell(), file.write("\n".join(block).encode())) for block in blocks]
+        file.flush()
     except OSError as error:
         with suppress(OSError):  # closing tries once more to write
             file.close()
@@ -71,7 +72,12 @@ def _spilled(blocks: Iterator[list[str]], file: IO[bytes]) -> Iterator[list[str]
             f"Cannot sort the entries in {gettempdir()}: {error.strerror}. "
             "Make room there, or name another folder in TMPDIR."
         ) from error
-    return (file.read(length).decode().split("\n") for length in lengths)
+    return (_read(file, *place) for place in places)
+
+
+def _read(file: IO[bytes], start: int, length: int) -> list[str]:
+    file.seek(start)
+    return file.read(length).decode().split("\n")
 
 
 def _merged(runs: list[Iterator[list[str]]]) -> Iterator[list[str]]:

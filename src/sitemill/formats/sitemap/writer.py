@@ -40,7 +40,7 @@ def url_lines(batch: Batch) -> Lines:
         ["<url><loc>"] * len(locs),
         locs,
         ["</loc>"] * len(locs),
-        *_lastmods(dates),
+        *_elements("lastmod", dates),
         *_elements("changefreq", batch.changefreq),
         *_elements("priority", batch.priority),
         *_extensions(batch.extras),
@@ -54,15 +54,12 @@ def text_lines(locs: list[str]) -> Lines:
     return Lines("\n".join([*locs, ""]).encode(), [None] * len(locs))
 
 
-def _lastmods(dates: Sequence[Any]) -> list[Sequence[str]]:
-    if all(dates):
-        return [["<lastmod>"] * len(dates), dates, ["</lastmod>"] * len(dates)]
-    return _elements("lastmod", dates)
-
-
-def _elements(tag: str, texts: Sequence[str | None]) -> list[Sequence[str]]:
-    elements = {text: f"<{tag}>{text}</{tag}>" if text else "" for text in set(texts)}
-    return [list(map(elements.__getitem__, texts))] if texts else []
+def _elements(tag: str, texts: Sequence[Any]) -> list[Sequence[str]]:
+    if not any(texts):
+        return []
+    if all(texts):
+        return [[f"<{tag}>"] * len(texts), texts, [f"</{tag}>"] * len(texts)]
+    return [[f"<{tag}>{text}</{tag}>" if text else "" for text in texts]]
 
 
 def _extensions(extras: Sequence[Extras | None]) -> list[Sequence[str]]:
