@@ -17,7 +17,7 @@ from sitemill.page.content import Layout
 from sitemill.page.declared import Declared
 from sitemill.page.directives import directives
 from sitemill.page.fingerprint import digest
-from sitemill.page.links import links_of
+from sitemill.page.links import hrefs_of, links_of
 
 if TYPE_CHECKING:
     from sitemill.page.detail import Survey
@@ -44,7 +44,7 @@ class Analyzer:
     """
 
     def __init__(self, settings: Settings, *, detail: bool = False, links: bool = True) -> None:
-        self.settings, self.detail, self.finds_links = settings, detail, links
+        self.settings, self.detail, self.finds_links = settings, detail, links or detail
         for selector in filter(None, [settings.content, *settings.ignore]):
             _check(selector)
         self._ignored = ",".join(filter(None, settings.ignore))
@@ -62,9 +62,13 @@ class Analyzer:
         document = _parse(body, charset)
         declared = Declared(document, url)
         noindex, nofollow, expires = directives(declared.robots)
-        links, barred = (
-            links_of(document, declared.base, declared.links) if self.finds_links else ([], [])
-        )
+        links: list[str] = []
+        barred: list[str] = []
+        survey = None
+        if self.finds_links:
+            hrefs = hrefs_of(document)
+            links, barred = links_of(document, declared.base, hrefs, declared.links)
+            survey = self._survey(document, declared, url, hrefs)
         facts = Facts(
             title=declared.title,
             extractor=self.extractor,
@@ -73,15 +77,21 @@ class Analyzer:
             canonical=declared.canonical(),
             refresh=_refresh(declared, url),
         )
-        self._read_content(document, declared, url, facts)
+        self._read_content(document, declared, url, facts, survey)
         return (facts, [], links + barred) if nofollow else (facts, links, barred)
 
-    def _read_content(self, document: Document, declared: Declared, url: str, facts: Facts) -> None:
+    def _read_content(
+        self,
+        document: Document,
+        declared: Declared,
+        url: str,
+        facts: Facts,
+        survey: "Survey | None",
+    ) -> None:
         """Completes the facts. It takes the document apart, and so comes last."""
         has_links = bool(declared.links or document.select_one(_LINK))
         if self._ignored:
             document.remove(f":is({self._ignored}):not(html)")
-        survey = self._survey(document, declared, url)
         chosen = document.select(self.settings.content) if self.settings.content else []
         layout = Layout(document, chosen)
         facts.modified = declared.modified(layout.container, is_forum=bool(layout.posts))
@@ -106,12 +116,14 @@ class Analyzer:
                 and (not text or _has_empty_mount_point(document))
             )
 
-    def _survey(self, document: Document, declared: Declared, url: str) -> "Survey | None":
+    def _survey(
+        self, document: Document, declared: Declared, url: str, hrefs: list[str]
+    ) -> "Survey | None":
         if not self.detail:
             return None
         from sitemill.page.detail import Survey
 
-        return Survey(document, declared, url)
+        return Survey(document, declared, url, hrefs)
 
     def _extras(
         self, document: Document, roots: list[Element], declared: Declared, story: News | None

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 
-from turbohtml import Document, Element, XPath
+from turbohtml import Document, Element
 
 from sitemill.model import urls
 from sitemill.model.detail import Detail, pack_anchors, pack_detail
@@ -17,7 +17,6 @@ from sitemill.page.terms import crowding_word, read_words
 
 _MOST = 50  # examples of one fault on one page
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_HREFS = XPath("//a/@href")
 _MEDIA = ("img", "iframe", "video", "audio", "embed", "object", "canvas", "form")
 _CODE = ("pre", "code")
 _INTRODUCTION = 400  # characters
@@ -52,7 +51,7 @@ _NOT_PROSE = "table, li, dt, a, h2, h3, h4, h5, h6"
 class Survey:
     """Looks at the whole page when made, and at its content in `finish`."""
 
-    def __init__(self, document: Document, declared: Declared, url: str) -> None:
+    def __init__(self, document: Document, declared: Declared, url: str, hrefs: list[str]) -> None:
         base, metas = declared.base, declared.metas
         self._declared, self._origin = declared, urls.origin(url) + "/"
         self._detail = detail = Detail(url, " ".join(metas.get("description", "").split())[:1_000])
@@ -69,12 +68,12 @@ class Survey:
         body = document.select_one("body")
         detail.is_list = bool(_ARCHIVE.search(url) or (body and body.has_class("archive")))
         read_markup(detail, document, declared)
-        self._read_links(document)
+        self._read_links(document, hrefs)
 
-    def _read_links(self, document: Document) -> None:
+    def _read_links(self, document: Document, hrefs: list[str]) -> None:
         detail, base = self._detail, self._declared.base
         anchors = document.select("a[href]")
-        targets = [target or "" for target in resolve_each(base, _HREFS(document))]  # type: ignore[arg-type]
+        targets = [target or "" for target in resolve_each(base, hrefs)]
         texts = [anchor.text.strip() or _label(anchor) for anchor in anchors]
         together = "\n" + "\n".join(targets)
         if "?" in together:
@@ -84,8 +83,7 @@ class Survey:
             detail.outside = tuple(dict.fromkeys(outside))
         detail.anchors = pack_anchors(targets, texts)
         self._linked = len(together := "\0".join(texts))
-        bare = together.lower().split("\0")
-        if not _VAGUE.isdisjoint(bare):
+        if not _VAGUE.isdisjoint(bare := together.lower().split("\0")):
             links = list(zip(anchors, texts, bare, targets, strict=False))
             # "Read more" does no harm beside a link that names the same page.
             named = {t for a, _, b, t in links if (b and b not in _VAGUE) or a.attr("aria-label")}

@@ -18,10 +18,15 @@ _REMEMBERED = 50_000
 _AT_ONCE = 10_000
 
 
-def links_of(document: Document, base: str, others: list[str]) -> tuple[list[str], list[str]]:
+def hrefs_of(document: Document) -> list[str]:
+    return _HREFS(document)  # type: ignore[return-value]
+
+
+def links_of(
+    document: Document, base: str, hrefs: list[str], others: list[str]
+) -> tuple[list[str], list[str]]:
     """The followable links, `others` included, and those that are only ever nofollow."""
     barred = [anchor.attr("href") or "" for anchor in document.select(_NOT_TO_FOLLOW)]
-    hrefs: list[str] = _HREFS(document)  # type: ignore[assignment]
     if barred:
         counts = Counter(hrefs)
         counts.subtract(barred)

@@ -13,10 +13,10 @@ from sitemill.model.detail import Detail
 from sitemill.model.words import STOP_WORDS, UNSPACED, simplified, stem, telling_words
 
 OPENING = 50  # words
-_STRETCHES, _STRETCH = 6, 500  # characters; of a longer text only such stretches are counted
+_STRETCHES, _STRETCH = 5, 500  # characters; of a longer text only such stretches are counted
 _TERMS = 20
 _SKETCH = 48
-_END = 1_500  # bytes; a longer text is sketched by its two ends
+_END = 1_200  # bytes; a longer text is sketched by its two ends
 _CROWDING = 0.1  # of all words
 _LEAST_REPEATS = 20
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")

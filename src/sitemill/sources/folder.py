@@ -55,7 +55,7 @@ class Scan:
     ) -> None:
         self._folder, self._base, self._robots, self._notes = folder, base, robots, context.notes
         self._analyzer = Analyzer(
-            context.settings, detail=detail, links=detail or context.settings.auto_priority
+            context.settings, detail=detail, links=context.settings.auto_priority
         )
         self._writes_site_index = context.settings.html
         self._excluded_by = exclusion(context.settings)
