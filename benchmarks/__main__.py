@@ -48,7 +48,7 @@ def main(jobs: tuple[str, ...], scale: float, runs: int) -> None:
     }
     click.echo(
         f"\nBest of {runs}, whole process, on {os.cpu_count()} {platform.machine()} cores. "
-        "Memory is the peak of all a command's processes together. "
+        "The dashboard is timed once. Memory is the peak of all a command's processes together. "
         + ", ".join(f"{tool} {version}" for tool, version in tools.items())
         + "."
     )
