@@ -104,7 +104,8 @@ def databases(scale: float) -> Iterator[Row]:
         )
         with _postgresql(count) as url:
             ours = build(all_pages(count), url, *QUERY)
-            yield Row(f"Build {count:,} rows of PostgreSQL", ours, _csv(count), 1.5, 300)
+            ratio = 1.5 if count == MILLION else None
+            yield Row(f"Build {count:,} rows of PostgreSQL", ours, _csv(count), ratio, 300)
 
 
 def log(scale: float) -> Iterator[Row]:

@@ -1,13 +1,11 @@
-"""What each source says: storing it, and withdrawing it."""
+"""The sources, and what each says."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sitemill.inventory.state import State
 from sitemill.model import urls
-from sitemill.model.entry import Batch, by_row, encode_extras, united_extras
-from sitemill.model.errors import IncompleteError
+from sitemill.model.entry import Batch, by_row, encode_extras
 
 _ROWS_AT_ONCE = 1_000
 
@@ -31,34 +29,7 @@ def retire_other_sources(state: State, kept: Collection[int], failed: Collection
             state.db.execute("DELETE FROM source WHERE id = ?", (source,))
 
 
-def record(state: State, source: int, batches: Iterable[Batch], *, withdraws: bool) -> None:
-    """Stores one pass of tidy batches. A pass that raises stores nothing, unless it was only cut
-    short: then what it gave is added, and nothing is withdrawn."""
-    with _arrival(state):
-        try:
-            for batch in batches:
-                insert_columns(state, "arrival", _columns(batch))
-        except IncompleteError:
-            _replace_claims(state, source, withdraws=False)
-            raise
-        _replace_claims(state, source, withdraws=withdraws)
-
-
-@contextmanager
-def _arrival(state: State) -> Iterator[None]:
-    """A table in a temporary database of its own, which needs no journal and goes at no cost."""
-    state.db.executescript(
-        """ATTACH '' AS pass; PRAGMA pass.page_size = 65536; PRAGMA pass.journal_mode = OFF;
-           CREATE TABLE pass.arrival
-               (loc, lastmod, changefreq, priority, extras, title, line, reason)"""
-    )
-    try:
-        yield
-    finally:
-        state.db.execute("DETACH pass")
-
-
-def _columns(batch: Batch) -> dict[str, Sequence[Any]]:
+def columns_of(batch: Batch) -> dict[str, Sequence[Any]]:
     return {
         "loc": batch.loc,
         "lastmod": batch.lastmod,
@@ -82,34 +53,11 @@ def insert_columns(state: State, table: str, columns: dict[str, Sequence[Any]]) 
         state.db.execute(f"INSERT OR IGNORE INTO {table} ({names}) VALUES {rows}", part)
 
 
-def _replace_claims(state: State, source: int, *, withdraws: bool) -> None:
-    """Rows of one URL merge, but one that is ruled out adds nothing to one that is not."""
-    state.db.create_function("united", 2, united_extras)
-    only_restated = "" if withdraws else "AND loc IN (SELECT loc FROM arrival)"
-    with state.transaction():
-        state.db.execute(f"DELETE FROM claim WHERE source = ? {only_restated}", (source,))
-        state.db.execute(
-            """
-            INSERT INTO claim
-                (source, loc, lastmod, changefreq, priority, extras, title, found_on, reason)
-            SELECT ?, * FROM arrival WHERE true ORDER BY loc, reason
-            ON CONFLICT DO UPDATE SET
-                lastmod = iif(julianday(lastmod) >= julianday(excluded.lastmod), lastmod,
-                              coalesce(excluded.lastmod, lastmod)),
-                changefreq = coalesce(min(changefreq, excluded.changefreq), changefreq,
-                                      excluded.changefreq),
-                priority = coalesce(max(priority, excluded.priority), priority, excluded.priority),
-                extras = iif(excluded.extras IS NULL, extras, united(extras, excluded.extras)),
-                title = coalesce(title, excluded.title)
-            WHERE reason IS excluded.reason
-            """,
-            (source,),
-        )
-
-
 def suggest(state: State, source: int, batch: Batch) -> None:
     """Notes URLs that are not to be listed, unless the source already knows better."""
-    insert_columns(state, "claim", _columns(batch) | {"line": (), "source": [source] * len(batch)})
+    insert_columns(
+        state, "claim", columns_of(batch) | {"line": (), "source": [source] * len(batch)}
+    )
 
 
 def main_origin(state: State, sources: Collection[int]) -> str | None:

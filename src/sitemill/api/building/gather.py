@@ -7,6 +7,7 @@ import msgspec
 
 from sitemill.api.building import staging
 from sitemill.inventory import claims
+from sitemill.inventory.arrivals import Arrivals
 from sitemill.inventory.history import has_published
 from sitemill.inventory.queries import listed_locs
 from sitemill.inventory.sources import follow_moved_folder, inherit_published, known_kinds
@@ -42,19 +43,21 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
     )
     # So too of a site's orphans, where no other source can have listed them.
     is_lone = not has_published(state) and sum(source.name != BY_HAND for source in sources) == 1
-    heir = None
+    heir, arrivals = None, Arrivals(state)
     for source in sorted(sources, key=_turn):
         base_url = gathered.base_url
-        if _turn(source) == _LAST and not base_url:
-            base_url = _base_of_claims(state, gathered)
+        if _turn(source) == _LAST:
+            arrivals.store()
+            base_url = base_url or _base_of_claims(state, gathered)
         source_id = claims.source_id(state, source.name, source.kind)
         gathered.source_ids.append(source_id)
         heir = source_id if source.kind in ("feed", "oai") else heir
         has_past = {"log": inherits, "site": is_lone}.get(source.kind)
         past = list(listed_locs(state)) if has_past else []
         mount = context.settings.mounts.get(source.target) if source.kind == "folder" else None
+        own_context = with_base(context, mount or base_url)
         try:
-            found = _run(state, source_id, source, with_base(context, mount or base_url), past)
+            found = _run(state, arrivals, source_id, source, own_context, past)
         except (SourceError, IncompleteError) as error:
             context.notes.fail(urls.redact(str(error)))
             gathered.answered |= isinstance(error, IncompleteError)
@@ -62,6 +65,7 @@ def gather(state: State, sources: list[Source], context: Context) -> Gathered:
         else:
             gathered.base_url = gathered.base_url or found
             gathered.answered = True
+    arrivals.store()
     gathered.base_url = gathered.base_url or _base_of_claims(state, gathered)
     if inherits and heir:
         inherit_published(state, heir)
@@ -91,7 +95,12 @@ def tidy_batches(source: Source, context: Context) -> Iterator[Batch]:
 
 
 def _run(
-    state: State, source_id: int, source: Source, context: Context, past: list[str]
+    state: State,
+    arrivals: Arrivals,
+    source_id: int,
+    source: Source,
+    context: Context,
+    past: list[str],
 ) -> str | None:
     """Returns the base URL, if the source can tell it."""
     if source.kind == "site":
@@ -105,7 +114,7 @@ def _run(
     if source.kind == "log":
         _verify_leads(state, source_id, source, context, past)
     else:
-        claims.record(state, source_id, tidy_batches(source, context), withdraws=source.withdraws)
+        arrivals.add(source_id, tidy_batches(source, context), withdraws=source.withdraws)
     return None
 
 
