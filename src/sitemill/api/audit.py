@@ -18,7 +18,7 @@ from sitemill.inventory import audit as stored
 from sitemill.inventory.state import State, open_state
 from sitemill.model import urls
 from sitemill.model.audit import AuditedPage, AuditReport, PageAudit
-from sitemill.model.context import Context
+from sitemill.model.context import Context, time_of_run
 from sitemill.model.dates import instant
 from sitemill.model.errors import SettingsError, SitemillError
 from sitemill.model.finding import Severity
@@ -53,8 +53,8 @@ def audit(
     to other sites. Unless `grouped` is false, a fault in a template is one finding with a count.
     If the site failed during the audit, `complete` is false.
     """
-    context = Context(load_settings(config, [source], **options), _AuditNotes(progress))
-    context.now = now.astimezone(context.now.tzinfo) if now else context.now
+    settings = load_settings(config, [source], **options)
+    context = Context(settings, _AuditNotes(progress), time_of_run(now))
     notes, wishes = context.notes, context.settings.audit
     wishes.skip = [*wishes.skip, *([skip] if isinstance(skip, str) else skip)]
     if fail_on:

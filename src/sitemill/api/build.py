@@ -12,7 +12,7 @@ from sitemill.api.settings import StrPath, load_settings, output_of
 from sitemill.api.states import state_path
 from sitemill.inventory.state import copy_of_state, lock_state
 from sitemill.model import urls
-from sitemill.model.context import Context
+from sitemill.model.context import Context, time_of_run
 from sitemill.model.errors import SettingsError
 from sitemill.model.notes import Notes, Progress, legible
 from sitemill.model.report import Report
@@ -39,8 +39,7 @@ def build(
     """
     named = [os.fspath(s) for s in sources if isinstance(s, str | os.PathLike)]
     settings = load_settings(config, **options | ({"sources": named} if sources else {}))
-    context = Context(settings, Notes(progress), force=force)
-    context.now = now.astimezone(context.now.tzinfo) if now else context.now
+    context = Context(settings, Notes(progress), time_of_run(now), force)
     found = _sources([s for s in sources if not isinstance(s, str | os.PathLike)], context)
     settings.output = output_of(settings)
     check_settings(found, context)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sitemill.api.extra_sitemaps import extra_children
 from sitemill.api.settings import StrPath, load_settings
 from sitemill.model import patterns, urls
-from sitemill.model.context import Context
+from sitemill.model.context import Context, time_of_run
 from sitemill.model.entry import Batch, Entry
 from sitemill.model.errors import SettingsError
 from sitemill.model.reason import Reason
@@ -39,8 +39,8 @@ def write_sitemap(
     settings = load_settings(output=output, **options)
     if unusable := sorted(options.keys() - _SETTINGS):
         raise SettingsError(f"`{unusable[0]}` needs the inventory: pass the entries to `build`.")
-    context, report = Context(settings), Report(output=urls.redact(settings.output or "."))
-    context.now = now.astimezone(UTC) if now else context.now
+    context = Context(settings, now=time_of_run(now))
+    report = Report(output=urls.redact(settings.output or "."))
     with publishing(settings.output or ".", settings) as publication:
         batches = in_order(_listable(entries, context, report))
         parts, is_entry = publication.split(batches, alone=True)
