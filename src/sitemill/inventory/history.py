@@ -37,10 +37,7 @@ def record_run(state: State, report: Report, now: datetime) -> None:
     times = db.execute("SELECT at FROM run ORDER BY id DESC LIMIT ?", (KEPT_REPORTS,))
     oldest = min(datetime.fromisoformat(at) for (at,) in times) - timedelta(days=KEPT_DAYS)
     db.execute("DELETE FROM run WHERE at < ?", (oldest.isoformat(),))
-    db.execute(  # where nothing is ever submitted, removed URLs would pile up
-        """DELETE FROM outbox WHERE run < (SELECT min(id) FROM run)
-           AND NOT EXISTS (SELECT 1 FROM url WHERE url.loc = outbox.loc)"""
-    )
+    Outbox(state).drop_old_removals()
     db.execute(
         """DELETE FROM change WHERE run < max(
                (SELECT min(id) FROM run),

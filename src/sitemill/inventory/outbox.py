@@ -35,6 +35,13 @@ class Outbox:
             (run, Reason.EXCLUDED),
         )
 
+    def drop_old_removals(self) -> None:
+        """Those older than the history. Where nothing is ever submitted, they would pile up."""
+        self._db.execute(
+            """DELETE FROM outbox WHERE run < (SELECT min(id) FROM run)
+               AND NOT EXISTS (SELECT 1 FROM url WHERE url.loc = outbox.loc)"""
+        )
+
     def add_listed(self) -> None:
         self._db.execute(
             "INSERT OR IGNORE INTO outbox SELECT loc, ? FROM url WHERE reason IS NULL",
