@@ -98,7 +98,7 @@ def find_states(settings: Settings, about: str | None = None) -> list[Path]:
     raise _choose_one(builds)
 
 
-def output_of(state: State, settings: Settings) -> str:
+def output_of_state(state: State, settings: Settings) -> str:
     """Where a state's files go. The settings may name the output of all hosts."""
     build, given = _build_of(state), (settings.output or "").rstrip("/")
     host = basename(build.output)

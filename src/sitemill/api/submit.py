@@ -13,7 +13,7 @@ from sitemill.api.deliveries import Courier
 from sitemill.api.indexnow_key import known_key, make_key
 from sitemill.api.live import NotLiveError, publish_file, require_live, visitor
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.api.states import find_states, output_of
+from sitemill.api.states import find_states, output_of_state
 from sitemill.engines import bing, google_account, indexnow, pings
 from sitemill.engines.service import EngineError
 from sitemill.inventory.outbox import feed_sources
@@ -76,7 +76,7 @@ def _submit(
     with lock_state(path) as state:
         if not (base := state.get("base_url")):
             raise SettingsError("No sitemap was published yet. Run `sitemill build` first.")
-        settings = replace(settings, output=output_of(state, settings))
+        settings = replace(settings, output=output_of_state(state, settings))
         sitemap = _sitemap(state)
         chosen = list(dict.fromkeys(named)) or _set_up(state, settings) or ["indexnow"]
         _check_ready(chosen, settings, base, sitemap)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from sitemill.api.live import publish_file, visitor
 from sitemill.api.settings import StrPath, load_settings
-from sitemill.api.states import find_state, output_of
+from sitemill.api.states import find_state, output_of_state
 from sitemill.engines import google_account
 from sitemill.engines.bing import BingWebmaster
 from sitemill.engines.site_verification import SiteVerification
@@ -88,7 +88,7 @@ def _site_and_output(settings: Settings) -> tuple[str, str | None]:
         return settings.base_url, settings.output
     with open_state(path) as state:
         site = settings.base_url or state.get("base_url") or ""
-        return site, output_of(state, settings)
+        return site, output_of_state(state, settings)
 
 
 def _is_live(client: Client, site: str, proof: Proof) -> bool:
